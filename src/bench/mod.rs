@@ -1,0 +1,118 @@
+//! Comparing heuristics and algorithms on the same boards.
+//!
+//! ```
+//! use fifteen::{Algorithm, Estimator, Options, bench::{self, Trial}};
+//!
+//! let boards = ["8 6 7/2 5 4/3 0 1".parse()?, "8 3 1/4 0 2/5 6 7".parse()?];
+//! let run = |heuristic| {
+//!     let options = Options { algorithm: Algorithm::AStar, heuristic, ..Options::default() };
+//!     let mut trial = Trial::new(options, &boards)?;
+//!     trial.run(&boards, |_, _| Ok::<_, fifteen::Error>(())).map(|()| trial)
+//! };
+//! let rows = bench::summarise(&[run(Estimator::Misplaced)?, run(Estimator::Manhattan)?])?;
+//! assert!(rows[0].node_ratio > Some(10.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod summary;
+
+use std::collections::BTreeSet;
+
+pub use summary::{Disagreement, Summary, summarise};
+
+use crate::{
+    pdb::Partition,
+    puzzle::Position,
+    search::Stop,
+    solver::{Algorithm, Error, Estimator, Options, Solution, Solver},
+};
+
+/// One configuration's result on one board.
+#[derive(Clone, Debug)]
+pub struct Measurement {
+    /// The heuristic's estimate for the board, if it has at most 16 cells.
+    pub estimate: Option<u32>,
+    /// The solution, or that a limit was reached or the board is unsolvable.
+    pub result: Result<Solution, Error>,
+}
+
+/// One configuration's results on a list of boards.
+pub struct Trial {
+    /// The search.
+    pub algorithm: Algorithm,
+    /// Its heuristic.
+    pub heuristic: Estimator,
+    /// The size of the heuristic's tables.
+    pub table_bytes: usize,
+    /// One for each board.
+    pub measurements: Vec<Measurement>,
+    options: Options,
+}
+
+impl Trial {
+    /// Checks that `options` suit `boards`.
+    ///
+    /// [`Estimator::Pdb`] stands for the best default tables, used from the first board on.
+    pub fn new(options: Options, boards: &[Position]) -> Result<Self, Error> {
+        let solver = Solver::new(options.clone())?;
+        let goals = boards
+            .iter()
+            .map(Position::shape)
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .map(|shape| solver.goal(shape));
+        let heuristic = match (&options.heuristic, &goals.collect::<Result<Vec<_>, _>>()?[..]) {
+            _ if !options.algorithm.is_informed() => Estimator::None,
+            (Estimator::Pdb, [goal]) if goal.pack().is_some() => {
+                Estimator::Partition(Partition::best(goal, options.metric)?.name().into())
+            }
+            (Estimator::Partition(text), [goal]) => {
+                Partition::parse(text, goal, options.metric).map(|_| options.heuristic.clone())?
+            }
+            (heuristic, _) => heuristic.clone(),
+        };
+        let options = Options { heuristic: heuristic.clone(), ..options };
+        Ok(Self {
+            algorithm: options.algorithm,
+            heuristic,
+            table_bytes: 0,
+            measurements: Vec::new(),
+            options,
+        })
+    }
+
+    /// Solves the boards one at a time, so that they do not disturb each other's timing, and shows
+    /// each measurement to `watch`.
+    pub fn run<E: From<Error>>(
+        &mut self,
+        boards: &[Position],
+        mut watch: impl FnMut(&Position, &Measurement) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let solver = Solver::new(self.options.clone())?;
+        for board in boards {
+            let (estimate, result) = match solver.solve(board) {
+                Err(Error::Limit(limit)) if limit.stop == Stop::Cancelled => {
+                    return Err(Error::Limit(limit).into());
+                }
+                result @ (Ok(_) | Err(Error::Limit(_))) => (solver.estimate(board)?, result),
+                result @ Err(Error::Unsolvable(_)) => (None, result),
+                Err(error) => return Err(error.into()),
+            };
+            self.table_bytes = self.table_bytes.max(estimate.map_or(0, |(_, bytes)| bytes));
+            let measurement = Measurement { estimate: estimate.map(|(estimate, _)| estimate), result };
+            watch(board, &measurement)?;
+            self.measurements.push(measurement);
+        }
+        Ok(())
+    }
+
+    /// The algorithm and the heuristic, as in `astar with manhattan`.
+    pub fn name(&self) -> String {
+        format!("{} with {}", self.algorithm, self.heuristic)
+    }
+
+    /// The solution of each board, where there is one.
+    pub fn solutions(&self) -> impl Iterator<Item = Option<&Solution>> + Clone {
+        self.measurements.iter().map(|measurement| measurement.result.as_ref().ok())
+    }
+}

@@ -1,0 +1,122 @@
+//! The figures of each trial, and its ratios to the best.
+
+use super::Trial;
+use crate::solver::{Error, Solution};
+
+/// One trial in figures. Means are over the boards that it solved, and are `None` if there are none.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Summary {
+    /// The boards that it solved.
+    pub solved: usize,
+    /// The boards on which it reached a limit.
+    pub limited: usize,
+    /// The mean estimate, over all boards.
+    pub estimate: Option<f64>,
+    /// The estimates over the optimal lengths, on the boards that any trial solved optimally.
+    pub estimate_share: Option<f64>,
+    /// The mean length.
+    pub length: Option<f64>,
+    /// The mean of the nodes generated.
+    pub nodes: Option<f64>,
+    /// The mean time.
+    pub seconds: Option<f64>,
+    /// The mean of the `b` for which a uniform tree, `1 + b + ... + b^length`, has as many nodes.
+    pub branching: Option<f64>,
+    /// Its nodes over those of the trial with the fewest, on the boards that both solved.
+    pub node_ratio: Option<f64>,
+    /// Its time over that of the fastest trial, on the boards that both solved.
+    pub time_ratio: Option<f64>,
+}
+
+/// Two trials proved different lengths optimal, so one of them is wrong.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("board {}: {} found {} moves optimal, and {} found {}", .board + 1, .first.0, .first.1, .second.0, .second.1)]
+pub struct Disagreement {
+    /// The index of the board.
+    pub board: usize,
+    /// One trial's name and length.
+    pub first: (String, u32),
+    /// The other's.
+    pub second: (String, u32),
+}
+
+/// Summarises trials of the same boards. The best is chosen among those that solved the most.
+pub fn summarise(trials: &[Trial]) -> Result<Vec<Summary>, Disagreement> {
+    let optima = optima(trials)?;
+    let nodes = |solution: &Solution| solution.stats.generated as f64;
+    let seconds = |solution: &Solution| solution.stats.time.as_secs_f64();
+    let solved = |trial: &Trial| trial.solutions().flatten().count();
+    let ratio = |trial: &Trial, cost: fn(&Solution) -> f64| {
+        let total = |trial: &Trial| trial.solutions().flatten().map(cost).sum::<f64>();
+        let best =
+            trials.iter().min_by(|a, b| solved(b).cmp(&solved(a)).then(total(a).total_cmp(&total(b))))?;
+        quotient(
+            trial.solutions().zip(best.solutions()).filter_map(|(own, best)| Some((cost(own?), cost(best?)))),
+        )
+    };
+    let summary = |trial: &Trial| {
+        let mean = |value: fn(&Solution) -> f64| {
+            quotient(trial.solutions().flatten().map(|solution| (value(solution), 1.0)))
+        };
+        let estimates = trial.measurements.iter().map(|measurement| measurement.estimate.map(f64::from));
+        Summary {
+            solved: solved(trial),
+            limited: trial
+                .measurements
+                .iter()
+                .filter(|measurement| matches!(measurement.result, Err(Error::Limit(_))))
+                .count(),
+            estimate: quotient(estimates.clone().flatten().map(|estimate| (estimate, 1.0))),
+            estimate_share: quotient(
+                estimates.zip(&optima).filter_map(|(estimate, optimum)| estimate.zip(optimum.map(f64::from))),
+            ),
+            length: mean(|solution| solution.length.into()),
+            nodes: mean(nodes),
+            seconds: mean(seconds),
+            branching: quotient(
+                trial
+                    .solutions()
+                    .flatten()
+                    .filter(|solution| solution.length > 0)
+                    .map(|solution| (branching(solution), 1.0)),
+            ),
+            node_ratio: ratio(trial, nodes),
+            time_ratio: ratio(trial, seconds),
+        }
+    };
+    Ok(trials.iter().map(summary).collect())
+}
+
+/// The optimal length of each board, where some trial proved it.
+fn optima(trials: &[Trial]) -> Result<Vec<Option<u32>>, Disagreement> {
+    let optimum = |board: usize| {
+        let mut proved = trials.iter().filter_map(|trial| {
+            let solution = trial.measurements.get(board)?.result.as_ref().ok()?;
+            solution.optimal.then(|| (trial.name(), solution.length))
+        });
+        let Some(first) = proved.next() else { return Ok(None) };
+        match proved.find(|other| other.1 != first.1) {
+            Some(second) => Err(Disagreement { board, first, second }),
+            None => Ok(Some(first.1)),
+        }
+    };
+    (0..trials.first().map_or(0, |trial| trial.measurements.len())).map(optimum).collect()
+}
+
+/// The sum of the firsts over the sum of the seconds, unless that is zero.
+fn quotient(pairs: impl Iterator<Item = (f64, f64)>) -> Option<f64> {
+    let (above, below) = pairs.fold((0.0, 0.0), |sums, pair| (sums.0 + pair.0, sums.1 + pair.1));
+    (below > 0.0).then(|| above / below)
+}
+
+/// By bisection.
+fn branching(solution: &Solution) -> f64 {
+    let nodes = solution.stats.generated as f64;
+    let (mut low, mut high) = (0.0, nodes);
+    for _ in 0..80 {
+        let middle = (low + high) / 2.0;
+        let tree = (0..solution.length).fold(1.0, |tree, _| tree * middle + 1.0);
+        (low, high) = if tree < nodes { (middle, high) } else { (low, middle) };
+    }
+    high
+}

@@ -1,0 +1,250 @@
+//! `fifteen bench`.
+
+use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
+
+use fifteen::{
+    Algorithm, Estimator, Metric, Options, Position, Shape, Shuffler, Solver,
+    bench::{Measurement, Summary, Trial, summarise},
+    notation::{Notation, ReadError},
+    search::Weight,
+};
+
+use super::{
+    args::{self, Puzzle, Resources},
+    console::Console,
+    exit::{Exit, Usage},
+    input,
+    output::{OutputFile, print},
+    plot,
+    record::{self, RESULT_FIELDS, Record, RecordWriter},
+    text,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  fifteen bench --plot heuristics.svg
+  fifteen bench --size 3x3 --count 100 --heuristic manhattan --algorithm astar --algorithm rbfs
+  fifteen bench --file boards.txt --heuristic pdb:6-6-3 --heuristic pdb:7-8 --format csv";
+
+/// The default boards: this many at every fifth depth, up to the mean of some uniform boards.
+const BOARDS_PER_DEPTH: usize = 5;
+const DEPTH_STEP: usize = 5;
+/// Their default time limit, which keeps the weak heuristics from taking all day.
+const GRADED_TIME_LIMIT: Duration = Duration::from_millis(500);
+/// The time limit of the default heuristics on other boards.
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(5);
+const MAX_BOARDS: u64 = 1_000_000;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Csv,
+    Markdown,
+}
+
+/// Compare heuristics and algorithms on the same boards
+///
+/// Runs each heuristic under each algorithm, one board at a time and by default on one thread. With
+/// no boards given, it draws boards of graded depth and allows half a second for each.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Read the boards from a file
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["count", "seed"])]
+    file: Option<PathBuf>,
+    /// Draw this many uniform boards
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_BOARDS))]
+    count: Option<u64>,
+    /// The seed of the boards
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    #[arg(long, value_name = "NAME", help = format!("{}; can be repeated [default: a range from misplaced to pdb]", args::HEURISTICS))]
+    heuristic: Vec<Estimator>,
+    /// The search; can be repeated
+    #[arg(long, value_name = "NAME", default_value = "ida-plain", value_parser = args::algorithm())]
+    algorithm: Vec<Algorithm>,
+    /// The weight for astar and ida
+    #[arg(long, value_name = "W", default_value = "1", value_parser = args::weight)]
+    weight: Weight,
+    /// A table, or a record for each board and configuration
+    #[arg(long, default_value = "text")]
+    format: Format,
+    /// Draw nodes and time against solution length
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
+    #[command(flatten)]
+    puzzle: Puzzle,
+    #[command(flatten)]
+    resources: Resources,
+}
+
+pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
+    let plot = args.plot.clone().map(OutputFile::claim).transpose()?;
+    let mut base = args.resources.options(&args.puzzle, console)?;
+    let boards = boards(&args, &base)?;
+    let shape = boards.first().ok_or_else(input::no_boards)?.shape();
+    let is_graded = args.file.is_none() && args.count.is_none();
+    let default_limit = if is_graded {
+        Some(GRADED_TIME_LIMIT)
+    } else {
+        args.heuristic.is_empty().then_some(DEFAULT_TIME_LIMIT)
+    };
+    base.time_limit = base.time_limit.or(default_limit);
+
+    let record_format = match args.format {
+        Format::Json => record::Format::Json,
+        Format::Csv => record::Format::Csv,
+        Format::Text | Format::Markdown => record::Format::Text,
+    };
+    let mut records = RecordWriter::new(
+        record_format,
+        &[&["algorithm", "heuristic", "estimate"], &RESULT_FIELDS[..]].concat(),
+    );
+    let trials = configurations(&args, &base, shape).into_iter().map(|options| Trial::new(options, &boards));
+    let mut trials = trials.collect::<Result<Vec<_>, _>>()?;
+    let (mut done, total) = (0, (trials.len() * boards.len()) as u64);
+    for trial in &mut trials {
+        let (name, algorithm, heuristic) =
+            (trial.name(), trial.algorithm.to_string(), trial.heuristic.to_string());
+        console.show(name.clone(), Some((done, total)));
+        trial.run(&boards, |board, Measurement { estimate, result }| {
+            if let Some(records) = &mut records {
+                let record = Record::about(board, base.goal.position(board.shape()).as_ref());
+                let record = record
+                    .with("algorithm", &algorithm[..])
+                    .with("heuristic", &heuristic[..])
+                    .with("estimate", *estimate);
+                console.clear();
+                records.write(&record.with_result(board, result, Notation::Tile))?;
+            }
+            done += 1;
+            console.show(name.clone(), Some((done, total)));
+            anyhow::Ok(())
+        })?;
+    }
+    console.clear();
+
+    let summaries = summarise(&trials)?;
+    if records.is_none() {
+        let limit = base
+            .time_limit
+            .map_or(String::new(), |limit| format!(", at most {} each", text::seconds(limit.as_secs_f64())));
+        print(format!(
+            "{} boards{limit}.\n\n{}\n{NOTES}\n",
+            boards.len(),
+            table(&trials, &summaries, args.format == Format::Markdown)
+        ))?;
+    }
+    plot.map(|file| file.write(&plot::draw(&trials)?)).transpose()?;
+    Ok(Exit::Done)
+}
+
+fn boards(args: &Args, options: &Options) -> anyhow::Result<Vec<Position>> {
+    if let Some(path) = &args.file {
+        let read = input::open(Some(path), args.puzzle.resolve()?.1)?.take(MAX_BOARDS as usize + 1);
+        return match read.collect::<Result<Vec<_>, _>>() {
+            Ok(boards) if boards.len() as u64 > MAX_BOARDS => {
+                Err(Usage(format!("bench takes up to {MAX_BOARDS} boards")).into())
+            }
+            Err(ReadError::Board(fault)) => Err(fault.into()),
+            boards => Ok(boards?),
+        };
+    }
+    let (goal, mut shuffler) = (args.puzzle.goal_position()?, Shuffler::new(args.seed));
+    if goal.pack().is_none() {
+        return Err(Usage("bench draws boards of up to 16 cells; give larger ones with --file".into()).into());
+    }
+    let uniform: Vec<Position> = (0..args.count.unwrap_or(10)).map(|_| shuffler.uniform(&goal)).collect();
+    if args.count.is_some() {
+        return Ok(uniform);
+    }
+    let solver = Solver::new(Options { time_limit: None, ..options.clone() })?;
+    let lengths =
+        solver.solve_all(&uniform).into_iter().map(|solution| solution.map(|solution| solution.length));
+    let mean = lengths.sum::<Result<u32, _>>()? / uniform.len() as u32;
+    let depths = (mean.min(2 * DEPTH_STEP as u32)..=mean)
+        .step_by(DEPTH_STEP)
+        .flat_map(|depth| [depth; BOARDS_PER_DEPTH]);
+    Ok(depths.map(|depth| solver.scramble(goal.shape(), depth, &mut shuffler)).collect::<Result<_, _>>()?)
+}
+
+fn configurations(args: &Args, base: &Options, shape: Shape) -> Vec<Options> {
+    let mut heuristics = args.heuristic.clone();
+    if heuristics.is_empty() {
+        heuristics = vec![
+            Estimator::Misplaced,
+            Estimator::Manhattan,
+            Estimator::LinearConflict,
+            Estimator::WalkingDistance,
+        ];
+        if shape == Shape::FIFTEEN && base.metric == Metric::SingleTile {
+            heuristics.extend(["5-5-5", "6-6-3"].map(|name| Estimator::Partition(name.into())));
+        }
+        heuristics.push(Estimator::Pdb);
+    }
+    let under = |&algorithm: &Algorithm| {
+        let weight = if algorithm.is_weighted() { args.weight } else { Weight::ONE };
+        let threads = base.threads.or(NonZeroUsize::new(1));
+        let used = heuristics.iter().take(if algorithm.is_informed() { usize::MAX } else { 1 });
+        used.map(move |heuristic| Options {
+            algorithm,
+            heuristic: heuristic.clone(),
+            weight,
+            threads,
+            ..base.clone()
+        })
+    };
+    args.algorithm.iter().flat_map(under).collect()
+}
+
+const NOTES: &str = "\
+Length, nodes generated, time and branching are means over the boards that a row solved.
+Ratios are to the best row, over the boards that both solved. The estimate is the start
+board's, and its share is of the optimal length.";
+
+fn table(trials: &[Trial], summaries: &[Summary], markdown: bool) -> String {
+    let header = [
+        "algorithm",
+        "heuristic",
+        "solved",
+        "at limit",
+        "estimate",
+        "share",
+        "length",
+        "nodes",
+        "time",
+        "nodes/s",
+        "branching",
+        "tables",
+        "x nodes",
+        "x time",
+    ];
+    let cell = |value: Option<f64>, write: fn(f64) -> String| value.map_or("-".into(), write);
+    let row = |(trial, summary): (&Trial, &Summary)| {
+        vec![
+            trial.algorithm.to_string(),
+            trial.heuristic.to_string(),
+            summary.solved.to_string(),
+            summary.limited.to_string(),
+            cell(summary.estimate, |estimate| format!("{estimate:.1}")),
+            cell(summary.estimate_share, |share| format!("{:.0}%", 100.0 * share)),
+            cell(summary.length, |length| format!("{length:.1}")),
+            cell(summary.nodes, text::count),
+            cell(summary.seconds, text::seconds),
+            cell(
+                summary
+                    .nodes
+                    .zip(summary.seconds)
+                    .map(|(nodes, seconds)| nodes / seconds)
+                    .filter(|rate| rate.is_finite()),
+                text::count,
+            ),
+            cell(summary.branching, |branching| format!("{branching:.2}")),
+            if trial.table_bytes > 0 { text::bytes(trial.table_bytes) } else { "-".into() },
+            cell(summary.node_ratio, text::count),
+            cell(summary.time_ratio, text::count),
+        ]
+    };
+    text::table(&header, trials.iter().zip(summaries).map(row).collect(), 2, markdown)
+}

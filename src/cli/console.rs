@@ -1,0 +1,158 @@
+//! Standard error and Ctrl-C: notices, the progress bar, and stopping.
+
+use std::{
+    collections::HashSet,
+    io::Write,
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
+
+use fifteen::{Event, Observer, pdb, search::Progress};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::{exit::Exit, text::count};
+
+/// How long a search has after Ctrl-C to report what it found. Anything else is simply ended, which
+/// is safe: a record is written in one piece, and a table appears only when it is complete.
+const GRACE: Duration = Duration::from_millis(400);
+/// A search shows its progress after this long, and in a log at this interval.
+const SHOW_AFTER: Duration = Duration::from_secs(1);
+const LOG_EVERY: u64 = 10;
+/// Smaller tables are built without a word.
+const NOTABLE_ENTRIES: u64 = 50_000_000;
+
+#[derive(Clone)]
+pub struct Console {
+    /// Stops the searches.
+    pub cancel: Arc<AtomicBool>,
+    interrupted: Arc<AtomicBool>,
+    bar: ProgressBar,
+    /// Whether the bar is on the screen.
+    shown: Arc<AtomicBool>,
+    /// The notices so far. Each is given once.
+    said: Arc<Mutex<HashSet<String>>>,
+}
+
+impl Console {
+    pub fn new() -> Self {
+        let (cancel, interrupted, shown, said) = Default::default();
+        Self { cancel, interrupted, bar: ProgressBar::no_length(), shown, said }
+    }
+
+    pub fn catch_interrupts(&self) {
+        let console = self.clone();
+        // Without a handler, Ctrl-C still ends the program.
+        let _ = ctrlc::set_handler(move || {
+            console.interrupted.store(true, Ordering::Relaxed);
+            console.cancel.store(true, Ordering::Relaxed);
+            std::thread::sleep(GRACE);
+            console.clear();
+            std::process::exit(Exit::Interrupted as i32);
+        });
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.interrupted.load(Ordering::Relaxed)
+    }
+
+    /// Writes a line, with any control characters that came from the user spelled out.
+    pub fn say(&self, message: &str) {
+        let spell =
+            |c: char| if c.is_control() && c != '\n' { c.escape_default().to_string() } else { c.into() };
+        self.clear();
+        let line: String = message.chars().chain(['\n']).map(spell).collect();
+        let _ = std::io::stderr().write_all(line.as_bytes()); // There is nowhere to report this failing.
+    }
+
+    fn say_once(&self, key: String, message: &str) {
+        if self.said.lock().is_ok_and(|mut said| said.insert(key)) {
+            self.say(message);
+        }
+    }
+
+    /// Shows a bar on a terminal, or only the message if there is no `done` out of a total.
+    pub fn show(&self, message: String, done: Option<(u64, u64)>) {
+        if self.bar.is_hidden() {
+            return;
+        }
+        let template = if done.is_some() { "{msg} {wide_bar} {percent:>3}%" } else { "{wide_msg}" };
+        let (position, length) = done.unwrap_or_default();
+        self.shown.store(true, Ordering::Relaxed);
+        self.bar.set_style(
+            ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
+        );
+        if self.bar.is_finished() {
+            self.bar.reset();
+        }
+        self.bar.update(|state| {
+            state.set_len(length);
+            state.set_pos(position);
+        });
+        self.bar.set_message(message);
+    }
+
+    /// Takes the bar off the screen until it is next shown.
+    pub fn clear(&self) {
+        if self.shown.swap(false, Ordering::Relaxed) {
+            self.bar.finish_and_clear();
+        }
+    }
+
+    pub fn observer(&self) -> Observer {
+        let console = self.clone();
+        Arc::new(move |event| match event {
+            Event::Table(event) => console.on_table(event),
+            Event::Upgrading(name) => console.say(&format!(
+                "This job repays the {name} tables, so they are being built now and kept for next time."
+            )),
+            Event::TooLittleMemory(name, cause) => {
+                console.say(&format!("note: using smaller tables than {name}, for which there is {cause}"))
+            }
+            Event::Searching(progress) => console.on_progress(progress),
+        })
+    }
+
+    pub fn on_table(&self, event: pdb::Event) {
+        match event {
+            pdb::Event::Building { total, .. } if total < NOTABLE_ENTRIES => {}
+            pdb::Event::Building { table, done, total } => {
+                self.show(format!("Computing {table}"), Some((done, total)))
+            }
+            pdb::Event::Built { .. } => self.clear(),
+            pdb::Event::Waiting { table } => {
+                self.show(format!("Waiting for another process to build {table}"), None)
+            }
+            pdb::Event::Damaged { path, damage } => {
+                self.say(&format!("note: rebuilding {}: {damage}", path.display()))
+            }
+            pdb::Event::NotKept { cause } => {
+                let message = format!("note: {cause}; solving from memory (--pdb-dir sets another folder)");
+                self.say_once(message.clone(), &message);
+            }
+        }
+    }
+
+    fn on_progress(&self, &Progress { lower_bound, stats, next_bound_at }: &Progress) {
+        if stats.time < SHOW_AFTER {
+            return;
+        }
+        let (seconds, nodes) = (stats.time.as_secs_f64(), stats.generated as f64);
+        let mut message = format!(
+            "{seconds:.0} s: at least {lower_bound} moves; {} nodes, {} a second",
+            count(nodes),
+            count(nodes / seconds)
+        );
+        if let Some(next) = next_bound_at.filter(|&next| next > stats.generated) {
+            message +=
+                &format!("; this bound should be settled in {:.0} s", (next as f64 / nodes - 1.0) * seconds);
+        }
+        match (self.bar.is_hidden(), stats.time.as_secs() / LOG_EVERY) {
+            (false, _) => self.show(message, None),
+            (true, 0) => {}
+            (true, interval) => self.say_once(format!("{interval} {lower_bound}"), &message),
+        }
+    }
+}

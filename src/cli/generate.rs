@@ -1,0 +1,61 @@
+//! `fifteen generate`.
+
+use std::{
+    fmt::Write,
+    hash::{BuildHasher, RandomState},
+};
+
+use fifteen::{Shuffler, Solver};
+
+use super::{
+    args::{Puzzle, Resources},
+    console::Console,
+    exit::Exit,
+    output::print,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  fifteen generate --count 1000 --seed 1
+  fifteen generate --size 3x3 --depth 20";
+
+/// Uniform boards are written in pieces of about this many bytes.
+const PIECE: usize = 4000;
+
+/// Print random solvable boards, one on each line
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// How many boards
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    count: u64,
+    /// A number that makes the boards repeatable [default: random]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Only boards whose shortest solution has exactly N moves
+    #[arg(long, value_name = "N")]
+    depth: Option<u32>,
+    #[command(flatten)]
+    puzzle: Puzzle,
+    #[command(flatten)]
+    resources: Resources,
+}
+
+pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
+    let solver = Solver::new(args.resources.options(&args.puzzle, console)?)?;
+    let goal = args.puzzle.goal_position()?;
+    let mut shuffler = Shuffler::new(args.seed.unwrap_or_else(|| RandomState::new().hash_one(0)));
+    let mut lines = String::new();
+    for _ in (0..args.count).take_while(|_| !console.is_interrupted()) {
+        let board = match args.depth {
+            Some(depth) => solver.scramble(goal.shape(), depth, &mut shuffler)?,
+            None => shuffler.uniform(&goal),
+        };
+        writeln!(lines, "{board}")?;
+        if args.depth.is_some() || lines.len() >= PIECE {
+            console.clear();
+            print(std::mem::take(&mut lines))?;
+        }
+    }
+    print(lines).map(|()| Exit::Done)
+}

@@ -1,0 +1,91 @@
+//! The command line: a file for each command, and a few for what they share.
+
+mod args;
+mod bench;
+mod check;
+mod console;
+mod exit;
+mod generate;
+mod input;
+mod output;
+mod pdb;
+mod plot;
+mod record;
+mod solve;
+mod svg;
+mod text;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use self::{console::Console, exit::Exit};
+
+const EXAMPLES: &str = "\
+Examples:
+  fifteen solve \"3 0 8 15/5 2 1 4/13 9 10 6/14 12 7 11\"
+  fifteen generate --count 1000 | fifteen solve --format csv
+  fifteen check \"1 2 3/4 0 6/7 5 8\" --solution UL
+  fifteen bench --plot heuristics.svg
+
+Exit codes: 0 done, 1 failure, 2 bad usage or input, 3 unsolvable, 4 limit reached, 130 interrupted";
+
+/// Solves the 15-puzzle and other sliding puzzles, optimally
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Args),
+    Check(check::Args),
+    Generate(generate::Args),
+    Bench(bench::Args),
+    Pdb(pdb::Args),
+    /// Print a completion script for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+pub fn main() -> ExitCode {
+    let console = Console::new();
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => run(cli.command, &console),
+        Err(error) if error.use_stderr() => {
+            console.say(error.to_string().trim_end());
+            Ok(Exit::Usage)
+        }
+        Err(help) => help.print().map(|()| Exit::Done).map_err(Into::into),
+    };
+    console.clear();
+    let exit = outcome.unwrap_or_else(|error| {
+        let exit = Exit::of_failure(&error);
+        if !matches!(exit, Exit::Done | Exit::Interrupted) {
+            console.say(&format!("error: {error:#}"));
+        }
+        exit
+    });
+    ExitCode::from(if console.is_interrupted() { Exit::Interrupted } else { exit } as u8)
+}
+
+fn run(command: Command, console: &Console) -> anyhow::Result<Exit> {
+    console.catch_interrupts();
+    match command {
+        Command::Solve(args) => solve::run(args, console),
+        Command::Check(args) => check::run(args, console),
+        Command::Generate(args) => generate::run(args, console),
+        Command::Bench(args) => bench::run(args, console),
+        Command::Pdb(args) => pdb::run(args, console),
+        Command::Completions { shell } => {
+            // Into a buffer, because `generate` panics if a write fails.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "fifteen", &mut script);
+            output::print(script).map(|()| Exit::Done)
+        }
+    }
+}

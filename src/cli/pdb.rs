@@ -1,0 +1,138 @@
+//! `fifteen pdb`.
+
+use fifteen::pdb::{Error, Event, Partition, Store, Stored};
+
+use super::{
+    args::{Machine, Puzzle},
+    console::Console,
+    exit::{Exit, Usage},
+    output::print,
+    text,
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  fifteen pdb build
+  fifteen pdb build --partition 6-6-3
+  fifteen pdb build --partition 1-4/5-8/9,10,13,14/11,12,15
+  fifteen pdb build --size 5x5";
+
+/// Build, list, verify or remove pattern databases
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+    #[command(flatten)]
+    machine: Machine,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Build and keep tables now, instead of when a job first needs them
+    #[command(after_help = EXAMPLES)]
+    Build {
+        /// Group sizes, such as 6-6-3, or groups of tiles, such as 1-8/9-15 [default: the best, 7-8 for 4x4]
+        #[arg(long, value_name = "NAME|TILES")]
+        partition: Option<String>,
+        #[command(flatten)]
+        puzzle: Puzzle,
+    },
+    /// List the kept tables
+    List,
+    /// Compute tables again and compare every bit
+    Verify {
+        /// Tables, as `list` names them [default: all]
+        names: Vec<String>,
+    },
+    /// Delete tables, and nothing else in their folder
+    Remove {
+        /// Tables, as `list` names them [default: all]
+        names: Vec<String>,
+    },
+}
+
+pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
+    let (store, threads, notify) =
+        (args.machine.store(), args.machine.threads, &|event: Event| console.on_table(event));
+    let folder = store.folder().ok_or(Error::NoFolder)?.display().to_string().replace(char::is_control, "?");
+    let mut exit = Exit::Done;
+    match args.action {
+        Action::Build { partition, puzzle } => {
+            let (goal, metric) = (puzzle.goal_position()?, puzzle.metric);
+            let mut partitions = match partition {
+                Some(text) => vec![Partition::parse(&text, &goal, metric)?],
+                None => vec![Partition::quick(&goal, metric)?, Partition::best(&goal, metric)?],
+            };
+            partitions.dedup();
+            for partition in partitions {
+                store.build(&partition, threads, notify)?;
+                print(format!("The {} {} tables are ready in {folder}\n", goal.shape(), partition.name()))?;
+            }
+        }
+        Action::List | Action::Verify { .. } if store.list()?.is_empty() => {
+            print(format!("There are no tables in {folder}\n"))?
+        }
+        Action::List => {
+            let rows = store.list()?.into_iter().map(row).collect();
+            print(format!(
+                "Tables in {folder}\n{}",
+                text::table(&["table", "size", "entries", "mean", "deepest"], rows, 1, false)
+            ))?;
+        }
+        Action::Verify { names } => {
+            for table in chosen(&store, &names)? {
+                match store.verify(&table, threads, notify) {
+                    Ok(()) => print(format!("{}.pdb: correct\n", table.name))?,
+                    Err(Error::File { damage, .. }) => {
+                        exit = Exit::Failure;
+                        print(format!("{}.pdb: FAILED: {damage}\n", table.name))?;
+                    }
+                    Err(error) => return Err(error.into()),
+                }
+            }
+            if exit != Exit::Done {
+                console
+                    .say("`fifteen pdb remove NAME` deletes a table. It is built again when it is needed.");
+            }
+        }
+        Action::Remove { names } => {
+            let tables = chosen(&store, &names)?;
+            tables.iter().try_for_each(|table| store.remove(table))?;
+            store.tidy();
+            print(format!(
+                "Removed {} table{} from {folder}\n",
+                tables.len(),
+                if tables.len() == 1 { "" } else { "s" }
+            ))?;
+        }
+    }
+    Ok(exit)
+}
+
+fn chosen(store: &Store, names: &[String]) -> anyhow::Result<Vec<Stored>> {
+    let is_called = |table: &Stored, name: &String| table.name == name.trim_end_matches(".pdb");
+    let mut tables = store.list()?;
+    if let Some(unknown) = names.iter().find(|name| !tables.iter().any(|table| is_called(table, name))) {
+        return Err(
+            Usage(format!("there is no table {unknown}; `fifteen pdb list` shows their names")).into()
+        );
+    }
+    tables.retain(|table| names.is_empty() || names.iter().any(|name| is_called(table, name)));
+    Ok(tables)
+}
+
+fn row(table: Stored) -> Vec<String> {
+    let header = match table.header {
+        Ok(header) => header,
+        Err(damage) => return vec![format!("{} ({damage})", table.name)],
+    };
+    let mut row = vec![table.name, text::bytes(header.bytes as usize)];
+    if let Some(deepest) = header.histogram.len().checked_sub(1) {
+        let entries: f64 = header.histogram.iter().map(|&count| count as f64).sum();
+        let depths: f64 =
+            header.histogram.iter().zip(0..).map(|(&count, depth)| count as f64 * f64::from(depth)).sum();
+        row.extend([entries.to_string(), format!("{:.3}", depths / entries), deepest.to_string()]);
+    }
+    row
+}

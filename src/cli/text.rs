@@ -1,0 +1,139 @@
+//! Results for people.
+
+use comfy_table::{CellAlignment, Table, presets};
+use fifteen::{Error, Metric, Move, Position, Solution, notation::Notation, search::Stop};
+
+use super::record::status;
+
+/// How moves are written and counted.
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub notation: Notation,
+    pub metric: Metric,
+}
+
+impl Style {
+    pub fn moves(self, moves: &[Move], start: &Position) -> String {
+        self.notation.write_grouped(moves, start, self.metric)
+    }
+
+    pub fn length(self, length: u32) -> String {
+        let kind = if self.metric == Metric::MultiTile { "multi-tile " } else { "" };
+        format!("{length} {kind}move{}", if length == 1 { "" } else { "s" })
+    }
+
+    pub fn legend(self) -> String {
+        let counts = if self.metric == Metric::MultiTile { "; a number is how many tiles slide" } else { "" };
+        match self.notation {
+            Notation::Tile => {
+                format!("U, D, L and R are the way the tile slides: up, down, left, right{counts}.")
+            }
+            Notation::Blank => {
+                format!("U, D, L and R are the way the blank goes: up, down, left, right{counts}.")
+            }
+            Notation::Numbers => "The numbers are the tiles to push.".into(),
+        }
+    }
+
+    /// The board, what became of it, and the moves if there are any.
+    pub fn result(self, board: &Position, result: &Result<Solution, Error>) -> String {
+        let verdict = match result {
+            Ok(Solution { length, optimal: true, all, .. }) if !all.is_empty() => {
+                format!(
+                    "{}, optimal; {} such solution{}",
+                    self.length(*length),
+                    all.len(),
+                    if all.len() == 1 { "" } else { "s" }
+                )
+            }
+            Ok(Solution { length, optimal: true, .. }) => format!("{}, optimal", self.length(*length)),
+            Ok(Solution { length, lower_bound, .. }) => {
+                format!(
+                    "{}, which may not be the shortest: at least {lower_bound} are needed",
+                    self.length(*length)
+                )
+            }
+            Err(Error::Limit(limit)) => {
+                let best = limit
+                    .best
+                    .as_ref()
+                    .map(|best| format!("\nThe best so far is {}:", self.length(self.metric.length(best))));
+                format!("limit: {limit}.{}{}", remedy(limit.stop), best.unwrap_or_default())
+            }
+            Err(error) => format!("{}: {error}", status(error)),
+        };
+        let lines =
+            solutions(result).iter().filter(|moves| !moves.is_empty()).map(|moves| self.moves(moves, board));
+        [board.to_string(), verdict].into_iter().chain(lines).map(|line| line + "\n").collect()
+    }
+}
+
+/// Each list of moves in a result.
+pub fn solutions(result: &Result<Solution, Error>) -> &[Vec<Move>] {
+    match result {
+        Ok(solution) if solution.all.is_empty() => std::slice::from_ref(&solution.moves),
+        Ok(solution) => &solution.all,
+        Err(Error::Limit(limit)) => limit.best.as_slice(),
+        Err(_) => &[],
+    }
+}
+
+pub fn remedy(stop: Stop) -> &'static str {
+    match stop {
+        Stop::Memory => " Raise --memory-limit, or use --algorithm ida, which needs almost none.",
+        Stop::Time => " Raise --time-limit, or use a stronger search; the default is the fastest.",
+        _ => "",
+    }
+}
+
+pub fn grid(board: &Position) -> String {
+    let width = (board.shape().cells() - 1).ilog10() as usize + 2;
+    let cell = |&tile: &u16| if tile == 0 { format!("{:>width$}", "_") } else { format!("{tile:>width$}") };
+    board.rows().map(|row| row.iter().map(cell).collect::<String>() + "\n").collect()
+}
+
+/// Three figures and a suffix, as in `1.25M`.
+pub fn count(value: f64) -> String {
+    let thousands = (value.max(1.0).log10() as usize / 3).min(4);
+    format!("{}{}", figures(value / 1e3f64.powi(thousands as i32)), ["", "k", "M", "G", "T"][thousands])
+}
+
+pub fn bytes(bytes: usize) -> String {
+    let text = count(bytes as f64);
+    let (number, unit) = text.split_at(text.trim_end_matches(char::is_alphabetic).len());
+    format!("{number} {unit}B")
+}
+
+pub fn seconds(seconds: f64) -> String {
+    let (scale, unit) = [(1.0, "s"), (1e3, "ms")]
+        .into_iter()
+        .find(|(scale, _)| seconds * scale >= 1.0)
+        .unwrap_or((1e6, "µs"));
+    format!("{} {unit}", figures(seconds * scale))
+}
+
+fn figures(value: f64) -> String {
+    let decimals = if value >= 100.0 {
+        0
+    } else if value >= 10.0 {
+        1
+    } else {
+        2
+    };
+    let text = format!("{value:.decimals$}");
+    if decimals > 0 { text.trim_end_matches('0').trim_end_matches('.').into() } else { text }
+}
+
+/// A table whose columns after the first `labels` hold numbers.
+pub fn table(header: &[&str], rows: Vec<Vec<String>>, labels: usize, markdown: bool) -> String {
+    let mut table = Table::new();
+    table
+        .load_style(if markdown { presets::ASCII_MARKDOWN } else { presets::NOTHING })
+        .set_header(header)
+        .add_rows(rows);
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding(if markdown { (1, 1) } else { (0, 2) });
+        column.set_cell_alignment(if index < labels { CellAlignment::Left } else { CellAlignment::Right });
+    }
+    table.trim_fmt() + "\n"
+}

@@ -1,0 +1,64 @@
+//! What the engine needs to know of a metric.
+
+use crate::{
+    puzzle::{Move, Position},
+    sys::{Lanes, MAX_LANES},
+};
+
+/// The most boards that share a batch.
+pub const OWNERS: usize = 8;
+/// The most nodes expanded at once.
+pub const MAX_PARENTS: usize = 512;
+/// Multi-tile moves along a row of eight cells give seven children, and a root has one more.
+const MAX_CHILDREN: usize = 8 * MAX_PARENTS;
+
+/// Expands nodes. Moves are those of the goal's standard board.
+///
+/// A node holds the number of moves *left* within the bound, and exists only if its estimates allow
+/// a solution in that many. So a node with none left is the goal.
+///
+/// A node also holds only the start of its path, which keeps it small and self-contained. When a
+/// solution is found, the search starts again from the end of that *stretch*, with the bound known.
+/// That costs little, since the tree shrinks several times over with every two moves.
+pub(super) trait Kernel: Sync {
+    type Node: Copy + Default + Send + Sync;
+    type Scratch: Default + Send;
+
+    /// The node of a board, with as many moves left as its estimate.
+    fn root(&self, position: &Position, owner: usize) -> Self::Node;
+    /// A root under the next bound.
+    fn deepen(root: Self::Node) -> Self::Node;
+    fn left(node: &Self::Node) -> u32;
+    /// The node's `queue::key`.
+    fn key(&self, node: &Self::Node) -> u32;
+    /// Identifies the stretch from the root towards this node.
+    fn stretch(node: &Self::Node) -> u64;
+    /// Adds the moves of `stretch` to `moves`, and returns the root at its end.
+    fn follow(&self, root: Self::Node, stretch: u64, moves: &mut Vec<Move>) -> Self::Node;
+    /// Expands the first `parents` nodes, and returns the number of children within the bound. The
+    /// order of one owner's children depends only on that owner's parents.
+    fn expand<L: Lanes>(&self, batch: &mut Batch<Self::Node, Self::Scratch>, parents: usize) -> usize;
+}
+
+/// The lists are of fixed length, with room for a whole vector past their last node.
+pub struct Batch<N, S> {
+    pub parents: Vec<N>,
+    /// How many children each parent had, before pruning by the estimates.
+    pub degrees: Vec<u32>,
+    pub children: Vec<N>,
+    /// Each child's `queue::key`.
+    pub keys: Vec<u32>,
+    pub scratch: S,
+}
+
+impl<N: Copy + Default, S: Default> Batch<N, S> {
+    pub fn new() -> Self {
+        Self {
+            parents: vec![N::default(); MAX_PARENTS + MAX_LANES],
+            degrees: vec![0; MAX_PARENTS + MAX_LANES],
+            children: vec![N::default(); MAX_CHILDREN + MAX_LANES],
+            keys: vec![0; MAX_CHILDREN + MAX_LANES],
+            scratch: S::default(),
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! The kernel of the multi-tile metric: one table of tile classes, in two views where there are two.
+//!
+//! Two moves along one axis are never better than one, so the axes alternate. The table does not tell
+//! the tiles of a class apart, so a node carries its board as well.
+
+use super::{
+    Engine,
+    kernel::{Batch, Kernel},
+    queue,
+};
+use crate::{
+    pdb::{Arrangement, Entry, Tables},
+    puzzle::{Board, Frame, Move, Position},
+    sys::{Lanes, One, prefetch},
+};
+
+/// How many moves nearer the goal a move of slack in one view is worth.
+const SLACK_WORTH: u32 = 2;
+const EMPTY_PATH: u64 = 1;
+
+#[derive(Clone, Copy, Default)]
+pub struct Node {
+    /// Each label XOR the blank's, so that the blank is 0.
+    board: Board,
+    views: [Arrangement; 2],
+    /// The blank's cell after each of the first 15 moves, the first highest, below a marker bit.
+    path: u64,
+    depths: [u8; 2],
+    left: u8,
+    blank: u8,
+    owner: u8,
+    /// Whether the last move was vertical.
+    last_vertical: Option<bool>,
+}
+
+pub struct MultiTile<'a> {
+    tables: &'a Tables,
+    views: &'a [Frame],
+    goal: Board,
+    /// Each cell in both views.
+    cells: [[u8; 2]; Board::MAX_CELLS],
+    /// For each cell and axis, the cells that the blank can go to, nearest first on either side.
+    lines: [[[Vec<u8>; 2]; 2]; Board::MAX_CELLS],
+}
+
+impl<'a> MultiTile<'a> {
+    pub fn new(engine: &Engine<'a>) -> Self {
+        let (shape, home) = (engine.views[0].shape(), engine.views[0].home());
+        let mirror = |cell: usize| (cell % shape.width() * shape.height() + cell / shape.width()) as u8;
+        let line = |cell, step| {
+            let onward = std::iter::successors(Some(cell), move |&cell| shape.source(cell, step));
+            onward.skip(1).map(|cell| cell as u8).collect()
+        };
+        let axes = [[Move::Right, Move::Left], [Move::Down, Move::Up]];
+        Self {
+            tables: engine.tables,
+            views: engine.views,
+            goal: Board::from_tiles((0..shape.cells()).map(|label| label ^ home)),
+            cells: std::array::from_fn(|cell| [cell as u8, mirror(cell)]),
+            lines: std::array::from_fn(|cell| axes.map(|steps| steps.map(|step| line(cell, step)))),
+        }
+    }
+
+    #[inline(always)]
+    fn cell(&self, cell: u8, view: usize) -> usize {
+        self.cells[usize::from(cell) % Board::MAX_CELLS][view].into()
+    }
+
+    /// Slides the tile on `from`, next to the blank, and leaves the depths as they were.
+    #[inline(always)]
+    fn slide(&self, node: &mut Node, from: u8, vertical: bool) {
+        node.board = node.board.slide(from.into(), node.blank.into());
+        for view in 0..2 {
+            let (from, to) = (self.cell(from, view), self.cell(node.blank, view));
+            node.views[view] = node.views[view].slide(from, to, vertical == (view == 0));
+        }
+        node.blank = from;
+    }
+
+    #[inline(always)]
+    fn entry(&self, node: &Node, view: usize) -> Entry {
+        self.tables.index.class_entry(node.views[view], self.cell(node.blank, view))
+    }
+
+    /// Lists the children along one axis, each with its entry in `view`, which is prefetched.
+    #[inline(always)]
+    fn generate(&self, parent: &Node, vertical: bool, view: usize, children: &mut Vec<(Node, Entry)>) {
+        for line in &self.lines[usize::from(parent.blank) % Board::MAX_CELLS][usize::from(vertical)] {
+            let mut child = Node { left: parent.left - 1, last_vertical: Some(vertical), ..*parent };
+            for &from in line {
+                self.slide(&mut child, from, vertical);
+                child.path =
+                    if parent.path >> 60 == 0 { parent.path << 4 | u64::from(from) } else { parent.path };
+                let entry = self.entry(&child, view);
+                prefetch(&self.tables.memory, entry.offset.get() as usize);
+                children.push((child, entry));
+            }
+        }
+    }
+
+    /// Reads each child's entry, and drops the children that are over the bound.
+    #[inline(always)]
+    fn sift(&self, children: &mut Vec<(Node, Entry)>, view: usize) {
+        let mut len = 0;
+        for index in 0..children.len() {
+            let (mut child, entry) = children[index];
+            child.depths[view] = self.tables.class_depth_beside(entry, child.depths[view]);
+            children[len].0 = child;
+            len += usize::from(child.depths[view] <= child.left);
+        }
+        children.truncate(len);
+    }
+
+    #[inline(always)]
+    fn expand_in_stages(&self, batch: &mut Batch<Node, [Vec<(Node, Entry)>; 2]>, count: usize) -> usize {
+        let [across, down] = &mut batch.scratch;
+        // A vertical move is horizontal in the mirror, where its entry is more likely in the cache.
+        let near = self.views.len() - 1;
+        for (parent, degree) in batch.parents[..count].iter().zip(&mut batch.degrees) {
+            let before = across.len() + down.len();
+            if parent.last_vertical != Some(false) {
+                self.generate(parent, false, 0, across);
+            }
+            if parent.last_vertical != Some(true) {
+                self.generate(parent, true, near, down);
+            }
+            *degree = (across.len() + down.len() - before) as u32;
+        }
+        for (children, near) in [(&mut *across, 0), (&mut *down, near)] {
+            self.sift(children, near);
+            for (child, entry) in children.iter_mut().filter(|_| self.views.len() == 2) {
+                *entry = self.entry(child, 1 - near);
+                prefetch(&self.tables.memory, entry.offset.get() as usize);
+            }
+        }
+        let mut count = 0;
+        for (children, far) in [(across, 1), (down, 0)] {
+            if self.views.len() == 2 {
+                self.sift(children, far);
+            }
+            for (child, _) in children.drain(..) {
+                batch.children[count] = child;
+                batch.keys[count] = self.key(&child);
+                count += usize::from(child.left > 0 || child.board == self.goal);
+            }
+        }
+        count
+    }
+}
+
+impl Kernel for MultiTile<'_> {
+    type Node = Node;
+    type Scratch = [Vec<(Node, Entry)>; 2];
+
+    fn root(&self, position: &Position, owner: usize) -> Node {
+        let frame = &self.views[0];
+        let board =
+            Board::from_tiles(frame.standardise(position).into_iter().map(|label| label ^ frame.home()));
+        let blank = frame.cell(position.blank()) as u8;
+        let mut root = Node { board, blank, owner: owner as u8, path: EMPTY_PATH, ..Node::default() };
+        for (view, frame) in self.views.iter().enumerate() {
+            root.views[view] = Arrangement::new(
+                &self.tables.index.parts[0].pattern,
+                frame.standardise(position).into_iter(),
+            );
+            root.depths[view] = self.tables.class_depth(root.views[view], self.cell(blank, view));
+        }
+        root.left = root.depths[0].max(root.depths[1]).max(u8::from(board != self.goal));
+        root
+    }
+
+    fn deepen(root: Node) -> Node {
+        Node { left: root.left.saturating_add(1), ..root }
+    }
+
+    #[inline(always)]
+    fn left(node: &Node) -> u32 {
+        node.left.into()
+    }
+
+    #[inline(always)]
+    fn key(&self, node: &Node) -> u32 {
+        // A single view counts twice.
+        let depths = u32::from(node.depths[0]) + u32::from(node.depths[usize::from(self.views.len() == 2)]);
+        let bonus = SLACK_WORTH * (2 * Self::left(node) - depths);
+        queue::key(One::from(u32::from(node.owner)), Self::left(node).into(), bonus.into()).get()
+    }
+
+    fn stretch(node: &Node) -> u64 {
+        node.path
+    }
+
+    fn follow(&self, mut root: Node, stretch: u64, moves: &mut Vec<Move>) -> Node {
+        let shape = self.views[0].shape();
+        for shift in (0..stretch.ilog2()).step_by(4).rev() {
+            let target = (stretch >> shift & 15) as usize;
+            let step = shape.move_towards(root.blank.into(), target);
+            while let Some(from) =
+                shape.source(root.blank.into(), step).filter(|_| usize::from(root.blank) != target)
+            {
+                self.slide(&mut root, from as u8, step.is_vertical());
+                moves.push(step);
+            }
+            for view in 0..self.views.len() {
+                root.depths[view] =
+                    self.tables.class_depth_beside(self.entry(&root, view), root.depths[view]);
+            }
+            (root.left, root.last_vertical) = (root.left - 1, Some(step.is_vertical()));
+        }
+        root
+    }
+
+    /// Uses no vectors, but gains the bit-counting instructions that come with them.
+    #[inline(always)]
+    fn expand<L: Lanes>(&self, batch: &mut Batch<Node, Self::Scratch>, parents: usize) -> usize {
+        self.expand_in_stages(batch, parents)
+    }
+}

@@ -1,0 +1,129 @@
+//! The nodes that wait within one iteration, for each board of a batch.
+
+use super::kernel::{MAX_PARENTS, OWNERS};
+use crate::sys::{Lanes, Vector};
+
+/// The stacks of one owner: its goals, its overflow, then one for each rating, best first.
+const STACKS: usize = 256;
+const GOALS: usize = 0;
+const OVERFLOW: usize = 1;
+/// A node whose stack holds this many goes to the overflow, which is taken first. So a large search
+/// turns depth first, which bounds its memory.
+const STACK_CAPACITY: usize = 1 << 10;
+/// Nodes are copied this many at a time, wanted or not, which is cheaper than a branch.
+pub const COPY: usize = 8;
+/// Keeps ratings above the overflow.
+const RATING_OFFSET: u32 = 96;
+
+/// Which stack a node belongs on. It is the more promising the fewer moves it has `left`, and the
+/// greater its `bonus`, which measures by how much its estimates fall short of those.
+#[inline(always)]
+pub fn key<L: Lanes>(owner: Vector<L>, left: Vector<L>, bonus: Vector<L>) -> Vector<L> {
+    let rating = ((left + RATING_OFFSET).max(bonus + (OVERFLOW as u32 + 1)) - bonus).min(STACKS as u32 - 1);
+    owner << STACKS.ilog2() | left.if_zero(GOALS as u32, rating)
+}
+
+struct Stack<N> {
+    /// Once used, `COPY` longer than the most nodes it has held.
+    slots: Vec<N>,
+    len: usize,
+}
+
+pub struct Queues<N> {
+    stacks: Box<[Stack<N>; OWNERS * STACKS]>,
+    /// A bit for each stack that is not empty.
+    filled: [u64; OWNERS * STACKS / 64],
+}
+
+impl<N: Copy + Default> Queues<N> {
+    pub fn new() -> Self {
+        let stacks: Box<[_]> = (0..OWNERS * STACKS).map(|_| Stack { slots: Vec::new(), len: 0 }).collect();
+        Self { stacks: stacks.try_into().ok().expect("the length is right"), filled: [0; _] }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, key: u32, node: &N) {
+        let mut key = key as usize % (OWNERS * STACKS);
+        if self.stacks[key].len + COPY >= self.stacks[key].slots.len() {
+            key = self.make_room(key) % (OWNERS * STACKS);
+        }
+        let stack = &mut self.stacks[key];
+        stack.slots[stack.len] = *node;
+        stack.len += 1;
+        self.filled[key / 64] |= 1 << (key % 64);
+    }
+
+    /// Returns the stack that has room for a node that belongs on a full one.
+    #[cold]
+    fn make_room(&mut self, key: usize) -> usize {
+        let overflows = key % STACKS > OVERFLOW && self.stacks[key].len >= STACK_CAPACITY;
+        let key = if overflows { key - key % STACKS + OVERFLOW } else { key };
+        let stack = &mut self.stacks[key];
+        if stack.len + COPY >= stack.slots.len() {
+            stack.slots.resize((2 * stack.len).max(2 * COPY) + COPY, N::default());
+        }
+        key
+    }
+
+    #[inline(always)]
+    fn words(owner: usize) -> std::ops::Range<usize> {
+        let first = owner % OWNERS * STACKS / 64;
+        first..first + STACKS / 64
+    }
+
+    #[inline]
+    pub fn is_empty(&self, owner: usize) -> bool {
+        self.filled[Self::words(owner)].iter().fold(0, |any, word| any | word) == 0
+    }
+
+    /// Moves up to `wanted` of the owner's best nodes to `out`, and returns how many. `out` has
+    /// `COPY` slots to spare.
+    #[inline(always)]
+    pub fn take(&mut self, owner: usize, wanted: usize, out: &mut [N]) -> usize {
+        let mut taken = 0;
+        for word in Self::words(owner) {
+            let mut filled = self.filled[word];
+            while filled != 0 && taken < wanted {
+                let stack =
+                    &mut self.stacks[(word * 64 + filled.trailing_zeros() as usize) % (OWNERS * STACKS)];
+                let count = stack.len.min(wanted - taken).min(COPY);
+                stack.len -= count;
+                out[taken..][..COPY].copy_from_slice(&stack.slots[stack.len..][..COPY]);
+                taken += count;
+                filled &= filled - u64::from(stack.len == 0);
+            }
+            self.filled[word] = filled;
+        }
+        taken
+    }
+
+    /// Removes the owner's nodes that have no moves left.
+    #[inline]
+    pub fn take_goals(&mut self, owner: usize) -> &[N] {
+        self.filled[Self::words(owner).start] &= !(1 << GOALS);
+        let stack = &mut self.stacks[owner * STACKS + GOALS];
+        &stack.slots[..std::mem::take(&mut stack.len)]
+    }
+
+    /// Removes every other node of a long queue, so that both halves are as promising and as large.
+    pub fn split(&mut self, owner: usize) -> Option<Vec<N>> {
+        let stacks = &mut self.stacks[owner * STACKS..][..STACKS];
+        if stacks.iter().map(|stack| stack.len).sum::<usize>() < MAX_PARENTS {
+            return None;
+        }
+        let mut given = Vec::new();
+        for Stack { slots, len } in stacks {
+            given.extend(slots[..*len].iter().skip(1).step_by(2));
+            *len = len.div_ceil(2);
+            (0..*len).for_each(|kept| slots[kept] = slots[2 * kept]);
+        }
+        Some(given)
+    }
+
+    pub fn clear(&mut self, owner: usize) {
+        if !self.is_empty(owner) {
+            self.stacks[owner * STACKS..][..STACKS].iter_mut().for_each(|stack| stack.len = 0);
+            self.filled[Self::words(owner)].fill(0);
+        }
+    }
+}

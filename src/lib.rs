@@ -1,0 +1,58 @@
+//! An optimal solver for the 15-puzzle and other sliding puzzles.
+//!
+//! ```
+//! use fifteen::{Options, Position, Solver, notation::Notation};
+//!
+//! # let options = Options { store: fifteen::pdb::Store::in_memory(), ..Options::default() };
+//! # /*
+//! let options = Options::default();
+//! # */
+//! let solver = Solver::new(options)?;
+//! let board: Position = "3 0 8 15/5 2 1 4/13 9 10 6/14 12 7 11".parse()?;
+//! let solution = solver.solve(&board)?;
+//!
+//! assert_eq!((solution.length, solution.optimal), (35, true));
+//! println!("push {}", Notation::Numbers.write(&solution.moves, &board));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Make one [`Solver`] and share it: it gets its tables when it first needs them, keeps them, and
+//! can be called from any number of threads. The library never prints and never exits.
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | solve many boards | [`Solver::solve_all`] |
+//! | give a hint, or review a game | [`Solver::hint`], [`Solver::review`] |
+//! | make boards | [`Shuffler`], [`Solver::scramble`] |
+//! | read and write boards and moves | [`notation`] |
+//! | compare heuristics | [`mod@bench`] |
+//! | search something else, or try your own heuristic | [`search`], [`heuristic`] |
+//! | manage the tables | [`pdb`] |
+
+// Each module imports only from those above it.
+mod sys;
+
+mod puzzle;
+
+pub mod search;
+
+pub mod notation;
+
+pub mod pdb;
+
+pub mod heuristic;
+
+mod engine;
+
+mod large;
+
+mod solver;
+
+pub mod bench;
+
+pub use puzzle::{Board, Goal, IllegalMove, Metric, Move, Position, Shape, ShapeError, Shuffler, TileError};
+pub use solver::{
+    Algorithm, Error, Estimator, Event, Hint, Limit, Mistake, Observer, Options, Review, Solution, Solver,
+    UnknownName, Unsolvable,
+};
+pub use sys::{Cpu, OutOfMemory};

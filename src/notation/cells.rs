@@ -1,0 +1,124 @@
+//! The cells in a piece of text that has no row separators.
+
+const BLANKS: [&str; 8] = ["x", "xx", "-1", "□", "null", "none", "nan", "blank"];
+const BLANK_MARKS: [char; 4] = ['_', '-', '.', '*'];
+const QUOTES: [char; 7] = ['"', '\'', '`', '“', '”', '‘', '’'];
+/// The separators between the fields of a table, whose fields can be empty.
+const DELIMITERS: [char; 4] = ['\t', '|', ';', ','];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cell {
+    /// A tile, or 0 for any spelling of the blank.
+    Tile(u16),
+    /// An empty field of a table: the blank, or only padding.
+    Empty,
+    /// Text that is not a tile.
+    Word(String),
+}
+
+impl Cell {
+    pub fn is_tile(&self) -> bool {
+        matches!(self, Self::Tile(_))
+    }
+
+    pub fn is_word(&self) -> bool {
+        matches!(self, Self::Word(_))
+    }
+
+    fn new(token: &str) -> Self {
+        // Spreadsheets and numpy write 3 as `3.0` or `3.`.
+        let whole = token.split_once('.').filter(|(_, fraction)| fraction.bytes().all(|digit| digit == b'0'));
+        if let Ok(tile) = whole.map_or(token, |(whole, _)| whole).parse() {
+            Self::Tile(tile)
+        } else if token.chars().all(|mark| BLANK_MARKS.contains(&mark))
+            || BLANKS.iter().any(|blank| token.eq_ignore_ascii_case(blank))
+        {
+            Self::Tile(0)
+        } else {
+            Self::Word(token.into())
+        }
+    }
+
+    /// One character of a board that is written without spaces.
+    fn from_digit(digit: char) -> Option<Self> {
+        let is_blank = BLANK_MARKS.contains(&digit) || "xX".contains(digit);
+        digit.to_digit(16).or(is_blank.then_some(0)).map(|tile| Self::Tile(tile as u16))
+    }
+}
+
+pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
+    let separates = |c: char| {
+        c.is_whitespace() || DELIMITERS.contains(&c) || QUOTES.contains(&c) || "/\u{feff}\u{200b}".contains(c)
+    };
+    text.split(separates).filter(|token| !token.is_empty())
+}
+
+pub fn count_tiles(text: &str) -> usize {
+    tokens(text).filter(|token| Cell::new(token).is_tile()).count()
+}
+
+pub fn cells(text: &str) -> Vec<Cell> {
+    let mut all = tokens(text);
+    if let (Some(only), None) = (all.next(), all.next())
+        && let Some(cells) = unspaced(only)
+    {
+        return cells;
+    }
+    let delimiter = DELIMITERS.into_iter().find(|&delimiter| text.contains(delimiter));
+    let mut cells = Vec::new();
+    for field in text.split(|c| Some(c) == delimiter) {
+        let before = cells.len();
+        cells.extend(tokens(field).map(Cell::new));
+        if cells.len() == before {
+            cells.push(Cell::Empty);
+        }
+    }
+    hex_letters(&cells).unwrap_or(cells)
+}
+
+/// Reads `867254301`, `0x308f5214d9a6ec7b`, the row `308f`, or `8-6-7-2-5-4-3-0-1`.
+fn unspaced(token: &str) -> Option<Vec<Cell>> {
+    if token.split('-').count() >= 9 {
+        return Some(token.split('-').map(Cell::new).collect());
+    }
+    let packed = token.strip_prefix("0x").or(token.strip_prefix("0X")).map(|digits| digits.replace('_', ""));
+    // As a number, a packed board loses a leading blank.
+    let digits =
+        packed.map_or(token.into(), |digits| if digits.len() == 15 { format!("0{digits}") } else { digits });
+    let cells: Vec<Cell> = digits.chars().map(Cell::from_digit).collect::<Option<_>>()?;
+    // Anything else is a size, a count, a date, or a word such as "face".
+    let is_row =
+        (3..9).contains(&cells.len()) && (1..cells.len()).all(|at| !cells[..at].contains(&cells[at]));
+    let is_board = cells.len() >= 9 && digits.matches(BLANK_MARKS).count() < 2;
+    (is_board || is_row && digits.contains(|digit: char| digit.is_ascii_digit())).then_some(cells)
+}
+
+/// Reads `3 0 8 F`, if every word is one hex digit and they are not a spreadsheet's `A B C`.
+fn hex_letters(cells: &[Cell]) -> Option<Vec<Cell>> {
+    let read = |cell: &Cell| match cell {
+        Cell::Word(word) => word.parse().ok().and_then(Cell::from_digit),
+        other => Some(other.clone()),
+    };
+    if !cells.iter().any(Cell::is_word) {
+        return None;
+    }
+    let read: Vec<Cell> = cells.iter().map(read).collect::<Option<_>>()?;
+    let is_heading =
+        read.iter().filter(|cell| cell.is_tile()).zip(10..).all(|(cell, tile)| *cell == Cell::Tile(tile));
+    (!is_heading).then_some(read)
+}
+
+/// Whether cells are a title or a header, and so could not have been meant as part of a board.
+pub fn is_title(cells: &[Cell]) -> bool {
+    let mostly_digits = |word: &str| {
+        word.len() >= 8
+            && word.chars().filter(|c| !c.is_ascii_hexdigit()).count()
+                <= 2 - usize::from(word.contains(['-', '.', ':']))
+    };
+    let looks_numeric = |cell: &&Cell| matches!(cell, Cell::Word(word) if mostly_digits(word) && word.contains(|c: char| c.is_ascii_digit()));
+    let words = cells.iter().filter(|cell| cell.is_word()).count();
+    let tiles = cells.iter().filter(|cell| cell.is_tile()).count();
+    let starts_with_word = cells.iter().find(|cell| **cell != Cell::Empty).is_some_and(Cell::is_word);
+    let is_mistyped_board = words + tiles == 1 && cells.iter().any(|cell| looks_numeric(&cell));
+    words > 0 && !is_mistyped_board && (tiles <= words && tiles < 8 || starts_with_word && tiles < 3)
+}

@@ -1,0 +1,142 @@
+//! Turns the rows of one board into a position, or says what is wrong with them.
+
+use super::{cells::Cell, quoted};
+use crate::puzzle::{Position, Shape};
+
+/// What is known of a board beside its rows.
+#[derive(Clone, Copy, Default)]
+pub struct Context<'a> {
+    /// The size that the user has asked for.
+    pub size: Option<Shape>,
+    /// The numbers on the line before the board: its size, or a count or a number of no interest.
+    pub heading: &'a [u16],
+    /// Whether the last board began with its number.
+    pub numbered: bool,
+}
+
+/// Returns the position, and whether it began with its number.
+pub fn interpret(rows: &[Vec<Cell>], context: Context) -> Result<(Position, bool), String> {
+    // Words at the ends of a row are labels if the rest is a board, and otherwise the likely fault.
+    let inner: Vec<&[Cell]> = rows.iter().map(|row| without_labels(row)).collect();
+    let word = |cell: &Cell| {
+        if let Cell::Word(word) = cell { Some(format!("{} is not a tile", quoted(word))) } else { None }
+    };
+    if let Some(fault) = inner.iter().copied().flatten().find_map(word) {
+        return Err(fault);
+    }
+    let read = match &inner[..] {
+        [row] => flat(row, context),
+        rows => grid(rows, context).map(|position| (position, false)),
+    };
+    read.map_err(|fault| rows.iter().flatten().find_map(word).unwrap_or(fault))
+}
+
+fn without_labels(row: &[Cell]) -> &[Cell] {
+    let first = row.iter().position(Cell::is_tile).unwrap_or(0);
+    let start = row[..first].iter().rposition(Cell::is_word).map_or(0, |label| label + 1);
+    let last = row.iter().rposition(Cell::is_tile).unwrap_or(row.len());
+    let end = row[last..].iter().position(Cell::is_word).map_or(row.len(), |label| last + label);
+    &row[start..end]
+}
+
+/// The tiles of each row. An empty field is the blank, unless the board has another or the field
+/// lies outside all the tiles.
+fn numbers(rows: &[&[Cell]]) -> Vec<Vec<u16>> {
+    let has_blank = rows.iter().any(|row| row.contains(&Cell::Tile(0)));
+    let start = rows.iter().filter_map(|row| row.iter().position(Cell::is_tile)).min().unwrap_or(0);
+    let end =
+        rows.iter().filter_map(|row| row.iter().rposition(Cell::is_tile)).max().map_or(0, |last| last + 1);
+    let number =
+        |cell: &Cell| if let Cell::Tile(tile) = cell { Some(*tile) } else { (!has_blank).then_some(0) };
+    rows.iter().map(|row| row.iter().take(end).skip(start).filter_map(number).collect()).collect()
+}
+
+fn position(shape: Shape, mut tiles: Vec<u16>) -> Result<Position, String> {
+    if !tiles.contains(&0) {
+        let highest = tiles.iter_mut().find(|tile| usize::from(**tile) == shape.cells());
+        highest.into_iter().for_each(|tile| *tile = 0);
+    }
+    Position::new(shape, tiles).map_err(|fault| fault.to_string())
+}
+
+fn grid(rows: &[&[Cell]], context: Context) -> Result<Position, String> {
+    let mut rows = numbers(rows);
+    let width = rows.last().map_or(0, Vec::len);
+    if let Some(uneven) = rows.iter().position(|row| row.len() != rows[0].len()) {
+        let fault =
+            format!("row {} has {} cells and row 1 has {}", uneven + 1, rows[uneven].len(), rows[0].len());
+        // The first number may be the board's own.
+        if rows[0].len() != width + 1 || rows[1..].iter().any(|row| row.len() != width) {
+            return Err(fault);
+        }
+        rows[0].remove(0);
+        return rectangle(&rows, context).or(Err(fault));
+    }
+    rectangle(&rows, context)
+}
+
+fn rectangle(rows: &[Vec<u16>], context: Context) -> Result<Position, String> {
+    let shape = Shape::new(rows[0].len(), rows.len()).map_err(|fault| fault.to_string())?;
+    let sides = [shape.width() as u16, shape.height() as u16];
+    let is_cut_short = match (context.size, context.heading) {
+        (Some(size), _) if size != shape => {
+            return Err(format!("the board is {shape}, and the size given is {size}"));
+        }
+        (None, &[side]) => side == sides[0] && side != sides[1],
+        (None, &[a, b]) => [a, b] != sides && [b, a] != sides,
+        _ => false,
+    };
+    if is_cut_short {
+        return Err(format!(
+            "the board is {shape}, which is not the size on the line before it; if it is right, give --size {shape}"
+        ));
+    }
+    position(shape, rows.concat())
+}
+
+fn flat(row: &[Cell], context: Context) -> Result<(Position, bool), String> {
+    let shape_of = |cells: usize| match context.size {
+        Some(size) => (size.cells() == cells).then_some(size),
+        None => Shape::new(cells.isqrt(), cells.isqrt()).ok().filter(|shape| shape.cells() == cells),
+    };
+    let mut tiles = numbers(&[row]).concat();
+    let count = tiles.len();
+    if !tiles.contains(&0)
+        && tiles.iter().all(|&tile| usize::from(tile) <= count)
+        && shape_of(count + 1).is_some()
+    {
+        match (row.first(), row.last()) {
+            (Some(Cell::Empty), Some(Cell::Empty)) => {
+                return Err("the blank could be the first cell or the last; write it as 0".into());
+            }
+            (Some(Cell::Empty), _) => tiles.insert(0, 0),
+            (_, Some(Cell::Empty)) => tiles.push(0),
+            _ => {}
+        }
+    }
+    let count = tiles.len();
+    if let Some(shape) = shape_of(count) {
+        return Ok((position(shape, tiles)?, false));
+    }
+
+    let rectangles = (2..=Shape::MAX_SIDE).rev().filter(|width| count.is_multiple_of(*width));
+    let mut rectangles = rectangles.filter_map(|width| Shape::new(width, count / width).ok());
+    let whole = rectangles
+        .rfind(|shape| shape.width() > shape.height())
+        .filter(|&shape| position(shape, tiles.clone()).is_ok());
+    let after_number =
+        shape_of(count.saturating_sub(1)).filter(|shape| shape.cells() >= 9 || context.size.is_some());
+    match (context.size, whole, after_number) {
+        (size, _, Some(shape)) if whole.is_none() || size.is_some() || context.numbered => {
+            let fault =
+                |fault| format!("there are {count} cells, and if the first is the board's number, {fault}");
+            Ok((position(shape, tiles.split_off(1)).map_err(fault)?, true))
+        }
+        (Some(size), ..) => Err(format!("a {size} board has {} cells, not {count}", size.cells())),
+        (None, Some(shape), _) => Err(format!(
+            "{count} cells could be {shape} or {}, among others; give --size WxH, or put / between the rows",
+            shape.transposed()
+        )),
+        _ => Err(format!("{count} cells do not make a square board; for a rectangle, give --size WxH")),
+    }
+}

@@ -1,0 +1,21 @@
+//! Boards and moves, to and from text.
+//!
+//! Reading a board has three steps: `lines` decodes bytes into lines, `rows` finds rows of cells in
+//! them, and `reader` groups the rows, which `grid` then checks.
+
+mod cells;
+mod grid;
+mod lines;
+mod moves;
+mod reader;
+mod rows;
+
+pub use moves::{MAX_MOVES, MoveError, Notation};
+pub use reader::{BoardError, BoardReader, ReadError, parse_board};
+
+/// The start of some user's text, in quotes, with nothing in it that a terminal would act on.
+pub fn quoted(text: &str) -> String {
+    const SHOWN: usize = 24;
+    let start: String = text.chars().take(SHOWN).collect();
+    format!("\"{}{}\"", start.escape_debug(), if start.len() < text.len() { "..." } else { "" })
+}

@@ -1,0 +1,146 @@
+//! The automaton that prunes duplicate paths (Taylor and Korf 1993).
+//!
+//! From a given cell of the blank, a string of moves is *redundant* if a shorter string, or an
+//! equally long one that sorts earlier, has the same effect. The earliest of a board's optimal
+//! solutions contains no redundant string, so refusing any set of them keeps that solution.
+
+use std::collections::VecDeque;
+
+use rayon::prelude::*;
+
+use crate::{
+    puzzle::{Move, Shape},
+    search::Set,
+};
+
+const MAX_STATES: usize = 1 << 16;
+/// How many boards are explored from each cell to find redundant strings.
+const BOARDS_PER_CELL: usize = 40_000;
+/// A string is two bits a move in a `u64`.
+const MAX_MOVES: u8 = 32;
+/// The order of a state's transitions: the two moves along an axis share a word.
+const BY_AXIS: [Move; 4] = [Move::Right, Move::Left, Move::Down, Move::Up];
+
+/// State 0 refuses a move, and state `cell + 1` starts a path with the blank on `cell`.
+pub(crate) struct Automaton {
+    /// For each state, the next state as a little-endian `u16` after each move of `BY_AXIS`.
+    pub bytes: Vec<u8>,
+}
+
+/// Moves from a cell of the blank, the first move lowest.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Path {
+    start: u8,
+    length: u8,
+    moves: u64,
+}
+
+impl Path {
+    fn then(self, step: Move) -> Self {
+        Self { length: self.length + 1, moves: self.moves | (step as u64) << (2 * self.length), ..self }
+    }
+
+    fn moves(self) -> impl Iterator<Item = Move> {
+        (0..self.length).map(move |index| Move::ALL[(self.moves >> (2 * index) & 3) as usize])
+    }
+
+    fn without_first(self, shape: Shape) -> Option<Self> {
+        let start = shape.source(self.start.into(), self.moves().next()?)? as u8;
+        Some(Self { start, length: self.length - 1, moves: self.moves >> 2 })
+    }
+}
+
+impl Automaton {
+    pub const BYTES: usize = MAX_STATES * 8;
+
+    pub fn start(blank: usize) -> u32 {
+        blank as u32 + 1
+    }
+
+    pub fn next(&self, state: u16, step: Move) -> u16 {
+        let at = usize::from(state) * 8 + 2 * BY_AXIS.iter().take_while(|&&other| other != step).count();
+        u16::from_le_bytes([self.bytes[at], self.bytes[at + 1]])
+    }
+
+    /// Refuses as many short redundant strings as fit. Runs on the current rayon pool.
+    pub fn new(shape: Shape) -> Self {
+        let mut redundant: Vec<Path> =
+            (0..shape.cells()).into_par_iter().flat_map_iter(|cell| redundant_from(shape, cell)).collect();
+        redundant.sort_by_key(|path| path.length);
+        Self::refusing(shape, redundant)
+    }
+
+    /// Refuses only a move that undoes the last, and so keeps every optimal solution.
+    pub fn keeping_all(shape: Shape) -> Self {
+        let there_and_back = |cell: usize| {
+            let start = Path { start: cell as u8, length: 0, moves: 0 };
+            shape.moves(cell).map(move |(step, _)| start.then(step).then(step.opposite()))
+        };
+        Self::refusing(shape, (0..shape.cells()).flat_map(there_and_back).collect())
+    }
+
+    /// The Aho-Corasick construction, with a root for each cell. `paths` are shortest first, and
+    /// no proper prefix of one contains another.
+    fn refusing(shape: Shape, paths: Vec<Path>) -> Self {
+        let mut trie: Vec<[Option<u16>; 4]> = vec![[None; 4]; shape.cells() + 1];
+        let mut refused = Set::default();
+        for path in paths {
+            let mut suffixes = std::iter::successors(Some(path), |path| path.without_first(shape));
+            if trie.len() + usize::from(path.length) > MAX_STATES
+                || suffixes.any(|path| refused.contains(&path))
+            {
+                continue;
+            }
+            refused.insert(path);
+            let mut state = Self::start(path.start.into()) as usize;
+            for (step, count) in path.moves().zip(1..) {
+                let fresh = if count == path.length { 0 } else { trie.len() };
+                let next = usize::from(*trie[state][step as usize].get_or_insert(fresh as u16));
+                if next == trie.len() {
+                    trie.push([None; 4]);
+                }
+                state = next;
+            }
+        }
+
+        // A state's fallback is the state of its longest proper suffix, which is filled in earlier.
+        let mut next = vec![[0u16; 4]; MAX_STATES];
+        let mut queue: VecDeque<_> =
+            (0..shape.cells()).map(|cell| (Self::start(cell) as u16, cell, None)).collect();
+        while let Some((state, blank, fallback)) = queue.pop_front() {
+            for (step, blank) in shape.moves(blank) {
+                let after = |state: u16| next[usize::from(state)][step as usize];
+                let suffix = fallback.map_or(Self::start(blank) as u16, after);
+                let child = trie[usize::from(state)][step as usize];
+                next[usize::from(state)][step as usize] = child.unwrap_or(suffix);
+                queue.extend(child.filter(|&child| child != 0).map(|child| (child, blank, Some(suffix))));
+            }
+        }
+        let by_axis = |next: [u16; 4]| BY_AXIS.map(|step| next[step as usize]);
+        Self { bytes: next.into_iter().flat_map(by_axis).flat_map(u16::to_le_bytes).collect() }
+    }
+}
+
+/// The redundant strings from `start` whose prefixes are not, by a breadth-first search in sort order.
+fn redundant_from(shape: Shape, start: usize) -> Vec<Path> {
+    // Five bits a cell, with the blank as 0.
+    let solved: u128 =
+        (0..shape.cells()).filter(|&cell| cell != start).map(|cell| (cell as u128 + 1) << (5 * cell)).sum();
+    let mut seen = Set::from_iter([solved]);
+    let mut queue = VecDeque::from([(solved, start, Path { start: start as u8, length: 0, moves: 0 })]);
+    let mut redundant = Vec::new();
+    while let Some((board, blank, path)) = queue.pop_front()
+        && seen.len() < BOARDS_PER_CELL
+        && path.length < MAX_MOVES
+    {
+        for (step, from) in shape.moves(blank) {
+            let tile = board >> (5 * from) & 31;
+            let child = board ^ tile << (5 * from) ^ tile << (5 * blank);
+            match seen.insert(child) {
+                true => queue.push_back((child, from, path.then(step))),
+                false => redundant.push(path.then(step)),
+            }
+        }
+    }
+    redundant
+}

@@ -1,0 +1,56 @@
+//! The default partitions, and the data files in `pdb/` that the program embeds.
+
+use super::{cells::Cells, pattern::groups_of};
+use crate::puzzle::{Metric, Shape};
+
+const PARTITIONS: &str = include_str!("../../pdb/partitions.txt");
+const CHECKSUMS: &str = include_str!("../../pdb/checksums.txt");
+
+/// The two default sets of tables for a shape. Where one set serves, both are that set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tier {
+    /// Built at once.
+    Small,
+    /// Built when a job repays it.
+    Large,
+}
+
+/// The group sizes of a default partition.
+pub fn default_sizes(shape: Shape, metric: Metric, tier: Tier) -> Vec<usize> {
+    let tiles = shape.cells() - 1;
+    let even = |groups: usize| (0..groups).map(|group| (tiles + group) / groups).collect();
+    match (metric, tier) {
+        (Metric::SingleTile, _) if tiles <= 8 => even(1),
+        (Metric::SingleTile, _) if tiles <= 11 => even(2),
+        (Metric::SingleTile, Tier::Small) if shape == Shape::FIFTEEN => vec![6, 5, 4],
+        (Metric::SingleTile, Tier::Small) if tiles <= 15 => even(3),
+        (Metric::SingleTile, Tier::Large) if tiles <= 15 => even(2),
+        (Metric::SingleTile, _) => even(tiles.div_ceil(6)),
+        (Metric::MultiTile, _) if tiles <= 11 => even(tiles.min(5)),
+        (Metric::MultiTile, Tier::Small) => even(3),
+        (Metric::MultiTile, Tier::Large) if tiles < 15 => even(5),
+        (Metric::MultiTile, Tier::Large) => vec![2, 2, 3, 4, 4],
+    }
+}
+
+fn records(file: &'static str) -> impl Iterator<Item = Vec<&'static str>> {
+    file.lines().filter(|line| !line.starts_with('#')).map(|line| line.split_whitespace().collect())
+}
+
+/// The chosen layout for the partition called `name`, if there is one.
+pub fn layout(shape: Shape, home: usize, metric: Metric, name: &str) -> Option<Vec<Cells>> {
+    let key = [&shape.to_string(), metric.name(), name];
+    records(PARTITIONS)
+        .filter(|record| record.starts_with(&key))
+        .map(|record| record[key.len()..].concat())
+        .find(|layout| layout.find('0') == Some(home))
+        .map(|layout| groups_of(&layout))
+}
+
+/// The checksum and the histogram that the table called `name` is known to have.
+pub fn expected(name: &str) -> Option<(u32, Vec<u64>)> {
+    let line = CHECKSUMS.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' '))?;
+    let mut fields = line.split_whitespace();
+    let checksum = u32::from_str_radix(fields.next()?, 16).ok()?;
+    Some((checksum, fields.map(|count| count.parse().ok()).collect::<Option<_>>()?))
+}

@@ -1,0 +1,164 @@
+//! Where each entry lies in a set of tables.
+//!
+//! An entry is a block and a rank. A table is a matrix of bits with a row for each rank, and one
+//! column for each block, or two in the multi-tile metric. A horizontal move keeps the rank and
+//! nearly keeps the block, so it reads a page, and usually a cache line, that an ancestor has read.
+
+use std::ops::Range;
+
+use super::{
+    blocks::Blocks,
+    cells::{Cells, before},
+    orders::{FACTORIAL, Reorder},
+    pattern::Pattern,
+    sequences::{Arrangement, Sequences},
+};
+use crate::{
+    puzzle::Metric,
+    sys::{Lanes, One, Vector},
+};
+
+/// The tiles of a single-tile pattern.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Placement {
+    pub occupied: Cells,
+    pub rank: u32,
+}
+
+impl Placement {
+    /// From the label on each cell, for the pattern whose labels are `tiles`.
+    #[inline]
+    pub fn new(tiles: Cells, labels: impl Iterator<Item = usize>) -> Self {
+        let (mut placement, mut met) = (Self::default(), 0u32);
+        for (cell, label) in labels.enumerate() {
+            let tracked = tiles >> label & 1;
+            placement.rank += tracked * (met >> label).count_ones() * FACTORIAL[met.count_ones() as usize];
+            placement.occupied |= tracked << cell;
+            met |= tracked << label;
+        }
+        placement
+    }
+}
+
+/// The place of an entry: the byte offset of a 32-bit word, and the entry's lowest bit in it.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry<V = One> {
+    pub offset: V,
+    pub bit: V,
+}
+
+impl<L: Lanes> Entry<Vector<L>> {
+    /// In the table that starts at byte `start`.
+    #[inline(always)]
+    pub fn new(start: Vector<L>, row_bytes: Vector<L>, column: Vector<L>, rank: Vector<L>) -> Self {
+        Self { offset: start + rank * row_bytes + (column >> 5 << 2), bit: column & 31 }
+    }
+}
+
+/// One table of a set.
+pub(crate) struct Part {
+    pub pattern: Pattern,
+    pub tiles: Cells,
+    pub ranks: usize,
+    /// A multiple of 8.
+    pub row_bytes: usize,
+    pub bytes: Range<usize>,
+}
+
+pub(crate) struct Index {
+    pub parts: Vec<Part>,
+    pub blocks: Blocks,
+    pub reorder: Reorder,
+    /// Takes the place of `reorder` in the multi-tile metric.
+    sequences: Option<Sequences>,
+}
+
+impl Index {
+    /// `patterns` share a shape and a metric. There is at least one, and in the multi-tile metric
+    /// only one.
+    pub fn new(patterns: &[Pattern]) -> Self {
+        let Pattern { shape, metric, .. } = patterns[0];
+        let sizes: Vec<usize> = patterns.iter().map(Pattern::size).collect();
+        let sequences = (metric == Metric::MultiTile).then(|| Sequences::new(&patterns[0]));
+        let distinct = sizes.iter().copied().max().filter(|_| sequences.is_none()).unwrap_or(0);
+        let blocks = Blocks::new(shape, metric, sizes);
+        let mut end = 0;
+        let part = |pattern: &Pattern| {
+            let ranks =
+                sequences.as_ref().map_or_else(|| FACTORIAL[pattern.size()] as usize, Sequences::count);
+            let columns = blocks.count(pattern.size()) * depth_bits(metric).len();
+            let start = end;
+            let row_bytes = columns.div_ceil(64) * 8;
+            end += ranks * row_bytes;
+            Part { pattern: pattern.clone(), tiles: pattern.tiles(), ranks, row_bytes, bytes: start..end }
+        };
+        let parts = patterns.iter().map(part).collect();
+        Self { parts, blocks, reorder: Reorder::new(distinct, shape.width()), sequences }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.parts.iter().map(|part| part.bytes.len()).sum()
+    }
+
+    /// The rank of the goal's order.
+    pub fn goal_rank(&self, part: &Part) -> usize {
+        let goal = Arrangement::new(&part.pattern, 0..part.pattern.shape.cells());
+        self.sequences.as_ref().map_or(0, |sequences| sequences.rank(goal.sequence) as usize)
+    }
+
+    /// The rank after the tile in place `from` has gone to place `to`, in either metric.
+    pub fn reordered(&self, rank: u32, from: usize, to: usize) -> u32 {
+        match &self.sequences {
+            Some(sequences) => sequences.apply_to(rank, from, to),
+            None => self.reorder.apply_to(rank, from, to),
+        }
+    }
+
+    /// A placement after its tile on `from` has slid to `to`.
+    #[inline]
+    pub fn slide(&self, placement: Placement, from: usize, to: usize, vertical: bool) -> Placement {
+        let Placement { occupied: old, rank } = placement;
+        let occupied = old ^ 1 << from ^ 1 << to;
+        let rank = if vertical {
+            self.reorder.apply_to(rank, before(old, from), before(occupied, to))
+        } else {
+            rank
+        };
+        Placement { occupied, rank }
+    }
+
+    #[inline]
+    pub fn entry(&self, part: &Part, placement: Placement, blank: usize) -> Entry {
+        let block = self.blocks.block_of(placement.occupied, blank) as u32;
+        Entry::new(
+            (part.bytes.start as u32).into(),
+            (part.row_bytes as u32).into(),
+            block.into(),
+            placement.rank.into(),
+        )
+    }
+
+    /// The entry of the multi-tile table.
+    #[inline(always)]
+    pub fn class_entry(&self, arrangement: Arrangement, blank: usize) -> Entry {
+        let sequences = self.sequences.as_ref().expect("a multi-tile table has sequences");
+        let block = self.blocks.block(false, One::from(arrangement.occupied), One::from(blank as u32));
+        Entry::new(
+            0.into(),
+            (self.parts[0].row_bytes as u32).into(),
+            block << 1,
+            sequences.rank(arrangement.sequence).into(),
+        )
+    }
+}
+
+/// The bits of a depth that are stored.
+///
+/// A multi-tile move changes a depth by at most 1, so two bits and the parent's depth give it. A
+/// single-tile move changes it by exactly 1, so bit 0 is known as well.
+pub fn depth_bits(metric: Metric) -> Range<usize> {
+    match metric {
+        Metric::SingleTile => 1..2,
+        Metric::MultiTile => 0..2,
+    }
+}

@@ -1,0 +1,102 @@
+//! Building, listing, verifying and removing the tables of a store.
+
+use std::{fs, num::NonZeroUsize, path::PathBuf};
+
+use super::{
+    automaton::Automaton,
+    builder::scratch_bytes,
+    error::{Damage, Error, Event},
+    file::{self, Header},
+    index::Index,
+    partition::Partition,
+    store::{Kind, Store, Supply, at},
+};
+use crate::{
+    puzzle::Metric,
+    sys::{Memory, Threads},
+};
+
+/// A table file in a store.
+#[derive(Debug)]
+pub struct Stored {
+    /// The name of its table.
+    pub name: String,
+    /// Where it is.
+    pub path: PathBuf,
+    /// Its header, or what is wrong with it. The contents have not been read.
+    pub header: Result<Header, Damage>,
+}
+
+impl Store {
+    /// Builds and keeps whatever is missing or damaged of the tables for `partition`, on `threads`
+    /// threads or all cores.
+    pub fn build(
+        &self,
+        partition: &Partition,
+        threads: Option<NonZeroUsize>,
+        notify: &(dyn Fn(Event) + Sync),
+    ) -> Result<(), Error> {
+        let supply =
+            Supply { store: self, threads: &Threads::new(threads), notify, memory: None, must_keep: true };
+        let pattern = &partition.patterns[0];
+        if pattern.metric == Metric::SingleTile {
+            supply.automaton(pattern.shape)?;
+        }
+        supply.tables(partition).map(drop)
+    }
+
+    /// The table files, by name. Other files in the folder are ignored.
+    pub fn list(&self) -> Result<Vec<Stored>, Error> {
+        let stored = |(name, path): (String, PathBuf)| {
+            let header = file::open(&path, &name).map(|(_, header)| header);
+            Stored { name, path, header }
+        };
+        Ok(self.files("pdb")?.into_iter().map(stored).collect())
+    }
+
+    /// Computes a table again and compares every bit, so it does not rest on the checksum.
+    pub fn verify(
+        &self,
+        table: &Stored,
+        threads: Option<NonZeroUsize>,
+        notify: &(dyn Fn(Event) + Sync),
+    ) -> Result<(), Error> {
+        let supply =
+            Supply { store: self, threads: &Threads::new(threads), notify, memory: None, must_keep: true };
+        let damaged = |damage| Error::File { path: table.path.clone(), damage };
+        let compare = |contents: &[u8], histogram: Vec<u64>| {
+            let mut stored = Memory::zeroed(contents.len())?;
+            let header =
+                file::load(&table.path, &table.name, &mut stored, supply.threads).map_err(damaged)?;
+            if *stored == *contents && header.histogram == histogram {
+                Ok(())
+            } else {
+                Err(damaged(Damage::Contents))
+            }
+        };
+        file::open(&table.path, &table.name).map_err(damaged)?;
+        match Kind::from_name(&table.name).ok_or_else(|| damaged(Damage::OtherTable))? {
+            Kind::Automaton(shape) => {
+                compare(&supply.threads.run(|| Automaton::new(shape))?.bytes, Vec::new())
+            }
+            Kind::Pattern(pattern) => {
+                let index = Index::new(&[pattern]);
+                supply.ensure_room(index.bytes() + scratch_bytes(&index.parts[0]))?;
+                let mut contents = Memory::zeroed(index.bytes())?;
+                let histogram = supply.build(&index, &index.parts[0], &mut contents)?;
+                compare(&contents, histogram)
+            }
+        }
+    }
+
+    /// Deletes a table. Running solvers keep their copies.
+    pub fn remove(&self, table: &Stored) -> Result<(), Error> {
+        fs::remove_file(&table.path).map_err(at(&table.path))
+    }
+
+    /// Deletes the partial files and the lock files of builds that are no longer running.
+    pub fn tidy(&self) {
+        self.sweep("partial");
+        self.sweep("lock");
+    }
+}

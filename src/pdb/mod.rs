@@ -1,0 +1,34 @@
+//! Pattern databases: what they cover, how they are indexed and built, and where they are kept.
+//!
+//! A solver gets its own tables, so this module matters only for managing them: see [`Store`].
+//! Everything here works on the standard board of a goal, whose tiles are labelled by their homes.
+
+mod automaton;
+mod blocks;
+mod builder;
+mod catalog;
+mod cells;
+mod downhill;
+mod error;
+mod file;
+mod index;
+mod manage;
+mod orders;
+mod partition;
+mod pattern;
+mod sequences;
+mod store;
+mod tables;
+
+pub(crate) use automaton::Automaton;
+pub(crate) use cells::MAX_CELLS;
+pub use error::{Damage, Error, Event};
+pub use file::Header;
+pub(crate) use index::{Entry, Placement};
+pub use manage::Stored;
+pub(crate) use partition::MAX_PATTERNS;
+pub use partition::{Partition, PartitionError};
+pub(crate) use sequences::Arrangement;
+pub use store::Store;
+pub(crate) use store::Supply;
+pub(crate) use tables::Tables;

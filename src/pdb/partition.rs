@@ -1,0 +1,154 @@
+//! Splitting the tiles into groups, by name or as the user spells it.
+
+use super::{
+    catalog::{self, Tier},
+    cells::{Cells, MAX_CELLS},
+    pattern::Pattern,
+};
+use crate::puzzle::{Frame, Metric, Position};
+
+/// The most groups in a partition.
+pub(crate) const MAX_PATTERNS: usize = 8;
+
+/// The tiles of a goal, split into groups.
+///
+/// In the single-tile metric each group has a table, and their values add up. In the multi-tile
+/// metric there is one table, in which the tiles of a group are alike.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Partition {
+    name: String,
+    /// Never empty.
+    pub(crate) patterns: Vec<Pattern>,
+}
+
+/// Why a partition was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum PartitionError {
+    #[error(
+        "a partition is group sizes, such as 6-6-3, or groups of tiles, such as 1-5/6,7,9,10,13/8,11,12,14,15"
+    )]
+    Malformed,
+    #[error("pattern databases cover boards of at most {MAX_CELLS} cells")]
+    BoardTooLarge,
+    #[error("the groups hold {found} tiles, and the board has {tiles}")]
+    WrongTotal { found: usize, tiles: usize },
+    #[error("there is no tile {0} on this board")]
+    NoSuchTile(usize),
+    #[error("tile {0} is listed twice, so the tables would overlap and overestimate")]
+    Overlap(usize),
+    #[error("tile {0} is in no group")]
+    Missing(usize),
+    #[error("a partition has at most {MAX_PATTERNS} groups")]
+    TooManyGroups,
+    #[error("the partition is too large: {0}")]
+    Oversized(String),
+}
+
+impl Partition {
+    /// The strongest default partition for `goal`: 7-8 for the 15-puzzle.
+    pub fn best(goal: &Position, metric: Metric) -> Result<Self, PartitionError> {
+        Self::default_for(goal, metric, Tier::Large)
+    }
+
+    /// The default partition that is quick to build and load, on which a solver starts.
+    pub fn quick(goal: &Position, metric: Metric) -> Result<Self, PartitionError> {
+        Self::default_for(goal, metric, Tier::Small)
+    }
+
+    fn default_for(goal: &Position, metric: Metric, tier: Tier) -> Result<Self, PartitionError> {
+        let frame = frame_of(goal)?;
+        let sizes = catalog::default_sizes(frame.shape(), metric, tier);
+        Self::from_groups(&frame, metric, named_groups(&frame, metric, &sizes)?)
+    }
+
+    /// Reads group sizes, such as `6-6-3`, or groups of tiles, such as `1-4/5,6,7,8`.
+    pub fn parse(text: &str, goal: &Position, metric: Metric) -> Result<Self, PartitionError> {
+        let frame = frame_of(goal)?;
+        let groups = match text.contains(['/', ',', ' ']) {
+            true => spelled_groups(&frame, text)?,
+            false => {
+                named_groups(&frame, metric, &text.split('-').map(number).collect::<Result<Vec<_>, _>>()?)?
+            }
+        };
+        Self::from_groups(&frame, metric, groups)
+    }
+
+    fn from_groups(frame: &Frame, metric: Metric, mut groups: Vec<Cells>) -> Result<Self, PartitionError> {
+        if groups.len() > MAX_PATTERNS {
+            return Err(PartitionError::TooManyGroups);
+        }
+        let name = name_of(groups.iter().map(|group| group.count_ones() as usize));
+        let (shape, home) = (frame.shape(), frame.home());
+        let patterns = match metric {
+            Metric::SingleTile => {
+                groups.iter().map(|&tiles| Pattern::single_tile(shape, home, tiles)).collect()
+            }
+            Metric::MultiTile => {
+                // The last group is wherever the others are not.
+                groups.truncate(groups.len().max(2) - 1);
+                vec![Pattern { shape, home, metric, classes: groups }]
+            }
+        };
+        patterns.iter().try_for_each(Pattern::check_size).map_err(PartitionError::Oversized)?;
+        Ok(Self { name, patterns })
+    }
+
+    /// The group sizes, such as `7-8`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+}
+
+fn frame_of(goal: &Position) -> Result<Frame, PartitionError> {
+    (goal.shape().cells() <= MAX_CELLS).then(|| Frame::new(goal)).ok_or(PartitionError::BoardTooLarge)
+}
+
+fn name_of(sizes: impl Iterator<Item = usize>) -> String {
+    sizes.map(|size| size.to_string()).collect::<Vec<_>>().join("-")
+}
+
+fn number(text: &str) -> Result<usize, PartitionError> {
+    text.parse::<u16>().map(usize::from).map_err(|_| PartitionError::Malformed)
+}
+
+fn named_groups(frame: &Frame, metric: Metric, sizes: &[usize]) -> Result<Vec<Cells>, PartitionError> {
+    let (found, tiles) = (sizes.iter().sum(), frame.shape().cells() - 1);
+    if sizes.contains(&0) {
+        return Err(PartitionError::Malformed);
+    } else if found != tiles {
+        return Err(PartitionError::WrongTotal { found, tiles });
+    }
+    let chosen = catalog::layout(frame.shape(), frame.home(), metric, &name_of(sizes.iter().copied()));
+    Ok(chosen.unwrap_or_else(|| {
+        let mut cells = (0..=tiles).filter(|&cell| cell != frame.home());
+        sizes.iter().map(|&size| cells.by_ref().take(size).map(|cell| 1 << cell).sum()).collect()
+    }))
+}
+
+fn spelled_groups(frame: &Frame, text: &str) -> Result<Vec<Cells>, PartitionError> {
+    let tiles = 1..frame.shape().cells();
+    let (mut groups, mut taken): (Vec<Cells>, Cells) = (Vec::new(), 0);
+    for group in text.split('/') {
+        let earlier = taken;
+        for item in group.split([',', ' ']).filter(|item| !item.is_empty()) {
+            let (first, last) = item.split_once('-').unwrap_or((item, item));
+            for tile in number(first)?..=number(last)? {
+                if !tiles.contains(&tile) {
+                    return Err(PartitionError::NoSuchTile(tile));
+                } else if taken >> frame.label(tile) & 1 == 1 {
+                    return Err(PartitionError::Overlap(tile));
+                }
+                taken |= 1 << frame.label(tile);
+            }
+        }
+        if taken == earlier {
+            return Err(PartitionError::Malformed);
+        }
+        groups.push(taken ^ earlier);
+    }
+    match tiles.into_iter().find(|&tile| taken >> frame.label(tile) & 1 == 0) {
+        Some(tile) => Err(PartitionError::Missing(tile)),
+        None => Ok(groups),
+    }
+}

@@ -1,0 +1,228 @@
+//! The folder of tables, which any number of processes may share.
+//!
+//! A table is written to `NAME.*.partial`, synced, and renamed to `NAME.pdb`, so a file under that
+//! name was complete once. Its builder holds `NAME.lock` throughout; readers take no lock.
+
+use std::{
+    fs::{self, File, TryLockError},
+    io,
+    path::{Path, PathBuf},
+};
+
+use etcetera::BaseStrategy;
+
+use super::{
+    error::{Damage, Error, Event},
+    file::{self, Header},
+    pattern::{Pattern, standard_shape},
+};
+use crate::{puzzle::Shape, sys::Threads};
+
+/// Where tables are kept between runs.
+///
+/// ```
+/// use fifteen::pdb::{Partition, Store};
+/// use fifteen::{Goal, Metric};
+///
+/// # let folder = tempfile::tempdir()?;
+/// let store = Store::at(folder.path());
+/// let goal = Goal::Last.position("3x3".parse()?).unwrap();
+/// store.build(&Partition::parse("4-4", &goal, Metric::SingleTile)?, None, &|_| {})?;
+/// assert_eq!(store.list()?.len(), 3); // Two patterns and the automaton.
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Store(Place);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Place {
+    Folder(PathBuf),
+    Memory,
+    NoHome,
+}
+
+/// `FIFTEEN_PDB_DIR` if that is set, and otherwise `fifteen` in the user's cache folder.
+impl Default for Store {
+    fn default() -> Self {
+        let chosen = std::env::var_os("FIFTEEN_PDB_DIR").filter(|dir| !dir.is_empty()).map(PathBuf::from);
+        let cache = || etcetera::choose_base_strategy().ok().map(|base| base.cache_dir().join("fifteen"));
+        Self(chosen.or_else(cache).map_or(Place::NoHome, Place::Folder))
+    }
+}
+
+/// What a file of ours holds.
+pub(super) enum Kind {
+    Pattern(Pattern),
+    Automaton(Shape),
+}
+
+impl Kind {
+    pub fn name(&self) -> String {
+        match self {
+            Self::Pattern(pattern) => pattern.to_string(),
+            Self::Automaton(shape) => format!("{shape}-automaton"),
+        }
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        let automaton = name.strip_suffix("-automaton").and_then(standard_shape).map(Self::Automaton);
+        automaton.or_else(|| Pattern::from_name(name).map(Self::Pattern)).filter(|kind| kind.name() == name)
+    }
+}
+
+impl Store {
+    /// The store in `folder`, which is created when a table is first kept.
+    pub fn at(folder: impl Into<PathBuf>) -> Self {
+        Self(Place::Folder(folder.into()))
+    }
+
+    /// A store that never touches the disk: each solver builds its own tables.
+    pub fn in_memory() -> Self {
+        Self(Place::Memory)
+    }
+
+    /// The folder, if there is one.
+    pub fn folder(&self) -> Option<&Path> {
+        match &self.0 {
+            Place::Folder(folder) => Some(folder),
+            Place::Memory | Place::NoHome => None,
+        }
+    }
+
+    pub(super) fn path(&self, name: &str, extension: &str) -> Result<PathBuf, Error> {
+        Ok(self.folder().ok_or(Error::NoFolder)?.join(format!("{name}.{extension}")))
+    }
+
+    /// Checks all but the contents of a table's file, if there is one.
+    pub(super) fn check(&self, name: &str) -> Option<Result<(), Damage>> {
+        let path = self.path(name, "pdb").ok().filter(|path| path.exists())?;
+        Some(file::open(&path, name).map(drop))
+    }
+
+    /// The table name and the path of each file of ours with this extension, in order.
+    pub(super) fn files(&self, extension: &str) -> Result<Vec<(String, PathBuf)>, Error> {
+        let folder = self.folder().ok_or(Error::NoFolder)?;
+        let entries = match fs::read_dir(folder) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries.map_err(at(folder))?,
+        };
+        let ours = entries.flatten().filter_map(|entry| {
+            let file_name = entry.file_name();
+            let (name, rest) = file_name.to_str()?.split_once('.')?;
+            let matches = if extension == "partial" { rest.ends_with(".partial") } else { rest == extension };
+            (matches && Kind::from_name(name).is_some()).then(|| (name.to_owned(), entry.path()))
+        });
+        let mut files: Vec<_> = ours.collect();
+        files.sort();
+        Ok(files)
+    }
+
+    /// Deletes the files with this extension whose builder is gone.
+    pub(super) fn sweep(&self, extension: &str) {
+        for (name, path) in self.files(extension).unwrap_or_default() {
+            if let Ok(lock) = self.lock_file(&name)
+                && lock.try_lock().is_ok()
+            {
+                let _ = fs::remove_file(path); // It harms nothing, and the next run tries again.
+            }
+        }
+    }
+
+    fn lock_file(&self, name: &str) -> Result<File, Error> {
+        let (folder, path) = (self.folder().ok_or(Error::NoFolder)?, self.path(name, "lock")?);
+        fs::create_dir_all(folder).map_err(at(folder))?;
+        // Another user's lock file may be only readable, which is enough.
+        File::create(&path).or_else(|error| File::open(&path).or(Err(error))).map_err(at(folder))
+    }
+
+    /// Waits to be the only builder of a table.
+    fn lock(&self, name: &str, notify: &dyn Fn(Event)) -> Result<File, Error> {
+        let lock = self.lock_file(name)?;
+        // Where the file system has no locks, a table may be built twice, which is safe.
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            notify(Event::Waiting { table: name });
+            let _ = lock.lock();
+        }
+        Ok(lock)
+    }
+
+    fn partial(&self, name: &str) -> Result<tempfile::NamedTempFile, Error> {
+        let folder = self.folder().ok_or(Error::NoFolder)?;
+        // `File::create_new` follows the umask, where `tempfile` alone would make the table private.
+        let partial = tempfile::Builder::new()
+            .prefix(&format!("{name}."))
+            .suffix(".partial")
+            .make_in(folder, |path| File::create_new(path));
+        partial.map_err(at(folder))
+    }
+}
+
+pub(super) fn at(path: &Path) -> impl Fn(io::Error) -> Error {
+    |cause| Error::Folder { path: path.into(), cause }
+}
+
+/// The means to get tables.
+#[derive(Clone, Copy)]
+pub(crate) struct Supply<'a> {
+    pub store: &'a Store,
+    pub threads: &'a Threads,
+    pub notify: &'a (dyn Fn(Event) + Sync),
+    /// The most memory that a set of tables may take, building included.
+    pub memory: Option<usize>,
+    /// Whether it is an error that a table cannot be kept.
+    pub must_keep: bool,
+}
+
+impl Supply<'_> {
+    /// Fills `contents` from the table's file, or else by `build`, which returns the histogram.
+    pub(super) fn obtain(
+        &self,
+        name: &str,
+        contents: &mut [u8],
+        build: impl FnOnce(&mut [u8]) -> Result<Vec<u64>, Error>,
+    ) -> Result<(), Error> {
+        if self.store.0 == Place::Memory && !self.must_keep {
+            return build(contents).map(drop);
+        }
+        let (_lock, mut partial, path) = match self.load_or_reserve(name, contents) {
+            Ok(None) => return Ok(()),
+            Ok(Some(reserved)) => reserved,
+            Err(cause) => return self.not_kept(cause).and_then(|()| build(contents)).map(drop),
+        };
+        let histogram = build(contents)?;
+        let written = Header::of(name, contents, histogram).write(contents, partial.as_file_mut());
+        let kept =
+            written.and_then(|()| partial.as_file().sync_all()).and_then(|()| Ok(partial.persist(&path)?));
+        kept.map(drop).or_else(|cause| self.not_kept(Error::Folder { path, cause }))
+    }
+
+    /// Loads the table, or returns its lock, a file to write it to, and its path.
+    fn load_or_reserve(
+        &self,
+        name: &str,
+        contents: &mut [u8],
+    ) -> Result<Option<(File, tempfile::NamedTempFile, PathBuf)>, Error> {
+        let path = self.store.path(name, "pdb")?;
+        let mut load = || file::load(&path, name, contents, self.threads);
+        if load().is_ok() {
+            return Ok(None);
+        }
+        let lock = self.store.lock(name, self.notify);
+        // Whoever held the lock may have built it.
+        match load() {
+            Ok(_) => return Ok(None),
+            Err(damage @ Damage::Newer(_)) => return Err(Error::File { path, damage }),
+            Err(Damage::Unreadable(_)) if !path.exists() => {}
+            Err(damage) => (self.notify)(Event::Damaged { path: &path, damage: &damage }),
+        }
+        Ok(Some((lock?, self.store.partial(name)?, path)))
+    }
+
+    fn not_kept(&self, cause: Error) -> Result<(), Error> {
+        if self.must_keep {
+            return Err(cause);
+        }
+        (self.notify)(Event::NotKept { cause: &cause });
+        Ok(())
+    }
+}

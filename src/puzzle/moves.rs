@@ -1,0 +1,68 @@
+/// One tile sliding into the blank, named by the way the **tile** goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Move {
+    /// The tile above the blank slides down.
+    Down,
+    /// The tile left of the blank slides right.
+    Right,
+    /// The tile right of the blank slides left.
+    Left,
+    /// The tile below the blank slides up.
+    Up,
+}
+
+impl Move {
+    /// The four moves, in the reading order of their tiles. `ALL[step as usize]` is `step`.
+    pub const ALL: [Self; 4] = [Self::Down, Self::Right, Self::Left, Self::Up];
+
+    /// The move that undoes this one, which is also the way the blank goes.
+    #[inline]
+    pub fn opposite(self) -> Self {
+        Self::ALL[3 - self as usize]
+    }
+
+    /// Whether the tile changes row.
+    #[inline]
+    pub fn is_vertical(self) -> bool {
+        matches!(self, Self::Down | Self::Up)
+    }
+
+    /// The same move on a board reflected in its main diagonal.
+    #[inline]
+    pub(crate) fn transposed(self) -> Self {
+        Self::ALL[self as usize ^ 1]
+    }
+}
+
+/// How moves are counted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Metric {
+    /// Each tile that slides is a move.
+    #[default]
+    SingleTile,
+    /// Sliding several tiles of a row or column together is one move.
+    MultiTile,
+}
+
+impl Metric {
+    /// Both metrics.
+    pub const ALL: [Self; 2] = [Self::SingleTile, Self::MultiTile];
+
+    /// The usual abbreviation: `stm` or `mtm`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::SingleTile => "stm",
+            Self::MultiTile => "mtm",
+        }
+    }
+
+    /// Groups single-tile moves into the moves of this metric.
+    pub fn split(self, moves: &[Move]) -> impl Iterator<Item = &[Move]> {
+        moves.chunk_by(move |a, b| self == Self::MultiTile && a == b)
+    }
+
+    /// The length of `moves` in this metric.
+    pub fn length(self, moves: &[Move]) -> u32 {
+        self.split(moves).count() as u32
+    }
+}

@@ -1,0 +1,163 @@
+use std::fmt;
+
+use super::{Board, Move, Shape};
+
+/// An arrangement of the tiles of a puzzle of any size.
+///
+/// ```
+/// use fifteen::{Goal, Move, Position};
+///
+/// let mut position: Position = "1 2 3/4 5 6/7 0 8".parse()?;
+/// assert_eq!(position.slide(Move::Left), Some(8));
+/// assert_eq!(Some(position.clone()), Goal::Last.position(position.shape()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    shape: Shape,
+    /// A permutation of `0..shape.cells()`.
+    tiles: Vec<u16>,
+    blank: usize,
+}
+
+/// Why a list of tiles is not a position.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum TileError {
+    /// There are too many or too few.
+    #[error("a {shape} board has {} cells, not {found}", .shape.cells())]
+    Count { shape: Shape, found: usize },
+    /// One stands in the place of another.
+    #[error("{} appears twice and {} is missing", name(*.tile), name(*.missing))]
+    Repeated { tile: u16, missing: u16 },
+    /// One is too high.
+    #[error("{tile} is too high for a {shape} board and {} is missing", name(*.missing))]
+    TooHigh { shape: Shape, tile: u16, missing: u16 },
+}
+
+fn name(tile: u16) -> String {
+    if tile == 0 { "the blank".into() } else { tile.to_string() }
+}
+
+/// A move that has no tile to slide.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("move {} is illegal: no tile can slide that way", .index + 1)]
+pub struct IllegalMove {
+    /// How many moves came before it.
+    pub index: usize,
+}
+
+impl Position {
+    /// A position from its tiles in reading order, with 0 for the blank.
+    pub fn new(shape: Shape, tiles: Vec<u16>) -> Result<Self, TileError> {
+        if tiles.len() != shape.cells() {
+            return Err(TileError::Count { shape, found: tiles.len() });
+        }
+        let mut seen = vec![false; tiles.len()];
+        let mut wrong = None;
+        for &tile in &tiles {
+            match seen.get_mut(usize::from(tile)) {
+                Some(seen) if !*seen => *seen = true,
+                _ => wrong = wrong.or(Some(tile)),
+            }
+        }
+        let Some(tile) = wrong else { return Ok(Self::from_permutation(shape, tiles)) };
+        let missing = seen.iter().position(|&seen| !seen).unwrap_or(0) as u16;
+        Err(match usize::from(tile) < tiles.len() {
+            true => TileError::Repeated { tile, missing },
+            false => TileError::TooHigh { shape, tile, missing },
+        })
+    }
+
+    pub(crate) fn from_permutation(shape: Shape, tiles: Vec<u16>) -> Self {
+        let blank = tiles.iter().position(|&tile| tile == 0).unwrap_or(0);
+        Self { shape, tiles, blank }
+    }
+
+    /// The width and the height.
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// The tiles in reading order.
+    pub fn tiles(&self) -> &[u16] {
+        &self.tiles
+    }
+
+    /// The tiles, a row at a time.
+    pub fn rows(&self) -> impl Iterator<Item = &[u16]> {
+        self.tiles.chunks(self.shape.width())
+    }
+
+    /// The cell of the blank.
+    pub fn blank(&self) -> usize {
+        self.blank
+    }
+
+    /// For each tile, its cell.
+    pub fn cells_by_tile(&self) -> Vec<usize> {
+        let mut cells = vec![0; self.tiles.len()];
+        for (cell, &tile) in self.tiles.iter().enumerate() {
+            cells[usize::from(tile)] = cell;
+        }
+        cells
+    }
+
+    /// The tiles in a `u64`, if there are at most 16 cells.
+    pub fn pack(&self) -> Option<Board> {
+        let fits = self.tiles.len() <= Board::MAX_CELLS;
+        fits.then(|| Board::from_tiles(self.tiles.iter().map(|&tile| tile.into())))
+    }
+
+    /// Makes a move and returns the tile that slid. An illegal move changes nothing.
+    pub fn slide(&mut self, step: Move) -> Option<u16> {
+        let from = self.shape.source(self.blank, step)?;
+        let tile = self.tiles[from];
+        self.tiles.swap(from, self.blank);
+        self.blank = from;
+        Some(tile)
+    }
+
+    /// The position that `moves` lead to.
+    pub fn after(&self, moves: &[Move]) -> Result<Self, IllegalMove> {
+        let mut position = self.clone();
+        for (index, &step) in moves.iter().enumerate() {
+            position.slide(step).ok_or(IllegalMove { index })?;
+        }
+        Ok(position)
+    }
+
+    /// Whether some moves lead to `goal`.
+    ///
+    /// A move is one swap and one step of the blank, so the two counts keep the same parity. On a
+    /// rectangle nothing else stands in the way.
+    pub fn can_reach(&self, goal: &Self) -> bool {
+        if self.shape != goal.shape {
+            return false;
+        }
+        let homes = goal.cells_by_tile();
+        let mut targets: Vec<usize> = self.tiles.iter().map(|&tile| homes[usize::from(tile)]).collect();
+        let mut swaps = 0;
+        for cell in 0..targets.len() {
+            while targets[cell] != cell {
+                let target = targets[cell];
+                targets.swap(cell, target);
+                swaps += 1;
+            }
+        }
+        swaps % 2 == self.shape.distance(self.blank, goal.blank) % 2
+    }
+}
+
+/// Writes `1 2 3/4 5 6/7 8 0`.
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        for (cell, tile) in self.tiles.iter().enumerate() {
+            if cell > 0 {
+                f.write_str(if cell % self.shape.width() == 0 { "/" } else { " " })?;
+            }
+            tile.fmt(f)?;
+        }
+        Ok(())
+    }
+}

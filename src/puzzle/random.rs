@@ -1,0 +1,54 @@
+use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+use super::{Move, Position};
+
+/// A source of random positions. A seed gives the same positions in every release.
+///
+/// ```
+/// use fifteen::{Goal, Shape, Shuffler};
+///
+/// let goal = Goal::Last.position(Shape::FIFTEEN).unwrap();
+/// assert!(Shuffler::new(7).uniform(&goal).can_reach(&goal));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Shuffler(Xoshiro256PlusPlus);
+
+impl Shuffler {
+    /// A source that starts from `seed`.
+    pub fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    /// A number below `bound`. Unlike its generators, `rand`'s ranges may change between releases.
+    pub(crate) fn below(&mut self, bound: usize) -> usize {
+        ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
+    }
+
+    /// One of the positions that can reach `goal`, each as likely as any other.
+    pub fn uniform(&mut self, goal: &Position) -> Position {
+        let mut tiles = goal.tiles().to_vec();
+        loop {
+            for cell in 1..tiles.len() {
+                tiles.swap(cell, self.below(cell + 1));
+            }
+            let position = Position::from_permutation(goal.shape(), tiles.clone());
+            if position.can_reach(goal) {
+                return position;
+            }
+        }
+    }
+
+    /// The end of `length` random moves from `start`, none of which undoes the one before.
+    pub fn walk(&mut self, start: &Position, length: usize) -> Position {
+        let mut position = start.clone();
+        let mut back = None;
+        for _ in 0..length {
+            let legal = position.shape().moves(position.blank()).map(|(step, _)| step);
+            let onward: Vec<Move> = legal.filter(|&step| Some(step) != back).collect();
+            let step = onward[self.below(onward.len())];
+            position.slide(step);
+            back = Some(step.opposite());
+        }
+        position
+    }
+}

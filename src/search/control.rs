@@ -1,0 +1,155 @@
+//! Limits, cancelling and progress, and the counters that they rest on.
+
+use std::{
+    sync::atomic::{AtomicBool, Ordering},
+    time::{Duration, Instant},
+};
+
+use super::{Cost, Guarantee, Outcome, Path, Stats, Stop};
+use crate::sys::available_memory;
+
+/// How many expansions pass between looks at the clock.
+const CHECK_EVERY: u64 = 1 << 10;
+const REPORT_EVERY: Duration = Duration::from_millis(100);
+/// Less than this is taken without asking the system what there is.
+const TRIVIAL_BYTES: usize = 16 << 20;
+
+/// The limits of a search, and the means to watch and cancel it. The default has no time limit.
+#[derive(Clone, Copy, Default)]
+pub struct Control<'a> {
+    /// The longest it may run.
+    pub time_limit: Option<Duration>,
+    /// The most bytes its lists may take. By default, three quarters of what is available.
+    pub memory_limit: Option<usize>,
+    /// About the most nodes it may generate.
+    pub node_limit: Option<u64>,
+    /// Setting this stops it.
+    pub cancel: Option<&'a AtomicBool>,
+    /// Called about ten times a second.
+    pub watch: Option<&'a (dyn Fn(&Progress) + Sync)>,
+}
+
+impl Control<'_> {
+    /// The limits that are left once some of the time is `spent`.
+    pub(crate) fn after(self, spent: Duration) -> Self {
+        Self { time_limit: self.time_limit.map(|limit| limit.saturating_sub(spent)), ..self }
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed))
+    }
+}
+
+/// How far a search has come.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    /// No path costs less than this.
+    pub lower_bound: Cost,
+    /// The cost so far.
+    pub stats: Stats,
+    /// About what `stats.generated` will be when the bound next rises, going by its last two rises.
+    pub next_bound_at: Option<u64>,
+}
+
+pub(crate) fn default_memory_limit() -> usize {
+    available_memory() / 4 * 3
+}
+
+/// A running search's counters, checked against its [`Control`].
+pub(crate) struct Monitor<'a> {
+    pub stats: Stats,
+    pub lower_bound: Cost,
+    control: Control<'a>,
+    /// When `stats.time` was last brought up to date.
+    clock: Instant,
+    reported: Duration,
+    /// `stats.generated` at the last two rises of the bound.
+    rises: [u64; 2],
+}
+
+impl<'a> Monitor<'a> {
+    pub fn new(control: Control<'a>, lower_bound: Cost) -> Self {
+        Self::resume(control, lower_bound, Stats { generated: 1, ..Stats::default() })
+    }
+
+    pub fn resume(control: Control<'a>, lower_bound: Cost, stats: Stats) -> Self {
+        Self { stats, lower_bound, control, clock: Instant::now(), reported: Duration::ZERO, rises: [0; 2] }
+    }
+
+    /// Counts an expansion, and now and then checks the limits.
+    #[inline]
+    pub fn expand(&mut self) -> Result<(), Stop> {
+        self.stats.expanded += 1;
+        if self.stats.expanded % CHECK_EVERY == 1 { self.check() } else { Ok(()) }
+    }
+
+    #[cold]
+    pub fn check(&mut self) -> Result<(), Stop> {
+        let stats = self.stats_now();
+        if let Some(watch) = self.control.watch
+            && stats.time - self.reported >= REPORT_EVERY
+        {
+            self.reported = stats.time;
+            let [earlier, later] = self.rises.map(|nodes| nodes as f64);
+            let next_bound_at = (earlier > 0.0).then(|| (later * later / earlier) as u64);
+            watch(&Progress { lower_bound: self.lower_bound, stats, next_bound_at });
+        }
+        if self.control.is_cancelled() {
+            Err(Stop::Cancelled)
+        } else if self.control.time_limit.is_some_and(|limit| stats.time >= limit) {
+            Err(Stop::Time)
+        } else if self.control.node_limit.is_some_and(|limit| stats.generated >= limit) {
+            Err(Stop::Nodes)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn stats_now(&mut self) -> Stats {
+        let now = Instant::now();
+        self.stats.time += now - std::mem::replace(&mut self.clock, now);
+        self.stats
+    }
+
+    /// Notes that no path costs less than `bound`.
+    #[inline]
+    pub fn prove(&mut self, bound: Cost) {
+        if bound > self.lower_bound {
+            self.lower_bound = bound;
+            self.rises = [self.rises[1], self.stats.generated];
+        }
+    }
+
+    #[inline]
+    pub fn note_lists(&mut self, open: usize, closed: usize) {
+        self.stats.peak_open = self.stats.peak_open.max(Some(open as u64));
+        self.stats.peak_closed = self.stats.peak_closed.max(Some(closed as u64));
+    }
+
+    /// Whether the search's lists may take `bytes` in all.
+    #[inline]
+    pub fn has_room(&mut self, bytes: usize) -> bool {
+        match self.control.memory_limit {
+            Some(limit) => bytes <= limit,
+            None => {
+                bytes < TRIVIAL_BYTES || bytes <= *self.control.memory_limit.insert(default_memory_limit())
+            }
+        }
+    }
+
+    pub fn finish<S>(mut self, found: Result<(Vec<S>, Cost), Stop>, guarantee: Guarantee) -> Outcome<S> {
+        let path = found.map(|(states, cost)| {
+            self.prove(match guarantee {
+                Guarantee::Optimal => cost,
+                Guarantee::Within(weight) => weight.bound(cost),
+                Guarantee::Unbounded => 0,
+            });
+            Path {
+                states,
+                cost,
+                guarantee: if cost <= self.lower_bound { Guarantee::Optimal } else { guarantee },
+            }
+        });
+        Outcome { path, lower_bound: self.lower_bound, stats: self.stats_now() }
+    }
+}

@@ -1,0 +1,58 @@
+//! The textbook searches, over any [`SearchSpace`]. Nothing here knows of tiles.
+//!
+//! | Search | Answer | Memory | Needs |
+//! | --- | --- | --- | --- |
+//! | [`breadth_first`] | optimal | every state seen | [`UnitCost`] |
+//! | [`bidirectional`] | optimal | every state seen | [`Reversible`] |
+//! | [`perimeter`] | optimal | the perimeter | [`Reversible`] |
+//! | [`best_first`] | as its [`Order`] says | every state seen | |
+//! | [`ida_star`] | optimal, or within its [`Weight`] | the path | |
+//! | [`rbfs`] | optimal | the path and its siblings | |
+//! | [`sma_star`] | optimal | as much as it is given | |
+//!
+//! ```
+//! use fifteen::search::{self, Control, Cost, Order, SearchSpace};
+//!
+//! /// Reach 100 by adding 1 for a cost of 1, or by doubling for a cost of 2.
+//! struct Numbers;
+//!
+//! impl SearchSpace for Numbers {
+//!     type State = u32;
+//!
+//!     fn is_goal(&self, &n: &u32) -> bool {
+//!         n == 100
+//!     }
+//!
+//!     fn neighbours(&self, &n: &u32, mut visit: impl FnMut(u32, Cost)) {
+//!         visit(n + 1, 1);
+//!         visit(n * 2, 2);
+//!     }
+//! }
+//!
+//! let outcome = search::best_first(&Numbers, 1, Order::A_STAR, Control::default());
+//! assert_eq!(outcome.path.unwrap().states, [1, 2, 3, 6, 12, 24, 25, 50, 100]);
+//! ```
+
+mod best_first;
+mod breadth_first;
+mod control;
+mod hash;
+mod ida;
+mod outcome;
+mod perimeter;
+mod rbfs;
+mod sma;
+mod space;
+mod tree;
+
+pub use best_first::{Order, best_first};
+pub use breadth_first::{bidirectional, breadth_first};
+pub use control::{Control, Progress};
+pub(crate) use control::{Monitor, default_memory_limit};
+pub(crate) use hash::{Map, Set};
+pub use ida::ida_star;
+pub use outcome::{Guarantee, Outcome, Path, Stats, Stop, Weight};
+pub use perimeter::perimeter;
+pub use rbfs::rbfs;
+pub use sma::sma_star;
+pub use space::{Cost, Reversible, SearchSpace, UnitCost};

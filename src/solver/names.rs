@@ -1,0 +1,152 @@
+//! The algorithms and heuristics that can be chosen by name.
+
+use std::{fmt, str::FromStr};
+
+use crate::notation::quoted;
+
+/// A search algorithm.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Algorithm {
+    /// The tuned IDA* with pattern databases, and otherwise the plain one.
+    #[default]
+    Ida,
+    /// Textbook IDA*.
+    IdaPlain,
+    /// A*.
+    AStar,
+    /// Breadth-first search.
+    Bfs,
+    /// Dijkstra's algorithm.
+    Dijkstra,
+    /// Greedy best-first search, which is not optimal.
+    Greedy,
+    /// Breadth-first search from both ends.
+    Bidirectional,
+    /// IDA* towards a perimeter round the goal.
+    Perimeter,
+    /// Recursive best-first search.
+    Rbfs,
+    /// Simplified memory-bounded A*.
+    Sma,
+}
+
+impl Algorithm {
+    /// Every algorithm, with its name.
+    pub const NAMED: [(&str, Self); 10] = [
+        ("ida", Self::Ida),
+        ("ida-plain", Self::IdaPlain),
+        ("astar", Self::AStar),
+        ("bfs", Self::Bfs),
+        ("dijkstra", Self::Dijkstra),
+        ("greedy", Self::Greedy),
+        ("bidirectional", Self::Bidirectional),
+        ("perimeter", Self::Perimeter),
+        ("rbfs", Self::Rbfs),
+        ("sma", Self::Sma),
+    ];
+
+    /// Whether it uses a heuristic.
+    pub fn is_informed(self) -> bool {
+        !matches!(self, Self::Bfs | Self::Dijkstra | Self::Bidirectional)
+    }
+
+    /// Whether it takes a weight.
+    pub fn is_weighted(self) -> bool {
+        matches!(self, Self::Ida | Self::IdaPlain | Self::AStar)
+    }
+}
+
+/// A heuristic, as a choice that is yet to meet its board.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Estimator {
+    /// The pattern databases that suit the job.
+    #[default]
+    Pdb,
+    /// The pattern databases of a partition, as [`Partition::parse`](crate::pdb::Partition::parse) reads it.
+    Partition(String),
+    /// See [`WalkingDistance`](crate::heuristic::WalkingDistance).
+    WalkingDistance,
+    /// See [`LinearConflict`](crate::heuristic::LinearConflict).
+    LinearConflict,
+    /// See [`Manhattan`](crate::heuristic::Manhattan).
+    Manhattan,
+    /// See [`Misplaced`](crate::heuristic::Misplaced).
+    Misplaced,
+    /// Always zero.
+    None,
+    /// The greatest of up to four others.
+    Max(Vec<Estimator>),
+}
+
+impl Estimator {
+    const NAMED: [(&str, Self); 6] = [
+        ("pdb", Self::Pdb),
+        ("walking-distance", Self::WalkingDistance),
+        ("linear-conflict", Self::LinearConflict),
+        ("manhattan", Self::Manhattan),
+        ("misplaced", Self::Misplaced),
+        ("none", Self::None),
+    ];
+
+    fn simple(text: &str) -> Result<Self, UnknownName> {
+        match text.strip_prefix("pdb:") {
+            Some(partition) => Ok(Self::Partition(partition.into())),
+            None => by_name(&Self::NAMED, text, ", pdb:SIZES, pdb:TILES, max:A+B"),
+        }
+    }
+}
+
+/// A name that is none of the choices.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{} is not one of {choices}", quoted(.name))]
+pub struct UnknownName {
+    name: String,
+    choices: String,
+}
+
+fn by_name<T: Clone>(named: &[(&str, T)], text: &str, others: &str) -> Result<T, UnknownName> {
+    let found = named.iter().find(|(name, _)| *name == text).map(|(_, value)| value.clone());
+    let choices = || named.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ") + others;
+    found.ok_or_else(|| UnknownName { name: text.into(), choices: choices() })
+}
+
+fn name_of<T: PartialEq>(named: &[(&'static str, T)], value: &T) -> &'static str {
+    named.iter().find(|(_, other)| other == value).map_or("", |(name, _)| name)
+}
+
+impl FromStr for Algorithm {
+    type Err = UnknownName;
+
+    fn from_str(text: &str) -> Result<Self, UnknownName> {
+        by_name(&Self::NAMED, text, "")
+    }
+}
+
+impl fmt::Display for Algorithm {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(name_of(&Self::NAMED, self))
+    }
+}
+
+impl FromStr for Estimator {
+    type Err = UnknownName;
+
+    fn from_str(text: &str) -> Result<Self, UnknownName> {
+        match text.strip_prefix("max:") {
+            Some(parts) => parts.split('+').map(Self::simple).collect::<Result<_, _>>().map(Self::Max),
+            None => Self::simple(text),
+        }
+    }
+}
+
+impl fmt::Display for Estimator {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Partition(partition) => write!(f, "pdb:{}", partition.escape_debug()),
+            Self::Max(parts) => {
+                write!(f, "max:{}", parts.iter().map(Self::to_string).collect::<Vec<_>>().join("+"))
+            }
+            named => f.write_str(name_of(&Self::NAMED, named)),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! What a solver answers.
+
+use std::{fmt, sync::Arc};
+
+use crate::{
+    pdb::{self, PartitionError},
+    puzzle::{Goal, IllegalMove, Move, Position},
+    search::{Stats, Stop},
+};
+
+/// A way from a board to the goal.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Solution {
+    /// The single-tile moves, whatever the metric.
+    pub moves: Vec<Move>,
+    /// The length in the solver's metric.
+    pub length: u32,
+    /// Whether it is proved that no solution is shorter.
+    pub optimal: bool,
+    /// No solution is shorter than this.
+    pub lower_bound: u32,
+    /// With [`Options::all`](super::Options::all), every optimal solution, sorted. Otherwise empty.
+    pub all: Vec<Vec<Move>>,
+    /// What the search cost, without the loading of tables.
+    pub stats: Stats,
+}
+
+/// A search that was cut short.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{stop}; the board needs at least {lower_bound} moves")]
+pub struct Limit {
+    /// What stopped it.
+    pub stop: Stop,
+    /// No solution is shorter than this.
+    pub lower_bound: u32,
+    /// The shortest solution that it had found, which only a board of over 16 cells has.
+    pub best: Option<Vec<Move>>,
+    /// What it cost.
+    pub stats: Stats,
+}
+
+/// A board that cannot reach its goal.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct Unsolvable {
+    /// The named goals that it can reach.
+    pub reachable: Vec<Goal>,
+}
+
+impl Unsolvable {
+    pub(super) fn new(board: &Position) -> Self {
+        let reaches = |goal: &Goal| goal.position(board.shape()).is_some_and(|goal| board.can_reach(&goal));
+        Self { reachable: Goal::NAMED.into_iter().filter(reaches).collect() }
+    }
+}
+
+impl fmt::Display for Unsolvable {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("with its blank slid home, the board is an odd number of swaps from the goal, and sliding can only make an even number")?;
+        match &self.reachable.iter().map(Goal::to_string).collect::<Vec<_>>()[..] {
+            [] => f.write_str("; it reaches no named goal, but swapping any two tiles makes it solvable"),
+            [goal] => write!(f, "; it can reach the goal {goal}"),
+            goals => write!(f, "; it can reach the goals {}", goals.join(" and ")),
+        }
+    }
+}
+
+/// Why there is no solution.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    /// The board cannot reach the goal.
+    #[error(transparent)]
+    Unsolvable(#[from] Unsolvable),
+    /// A limit was reached, or the search was cancelled.
+    #[error(transparent)]
+    Limit(#[from] Box<Limit>),
+    /// The options do not go together, or do not suit the board.
+    #[error("{0}")]
+    Unsupported(String),
+    /// The partition does not suit the board.
+    #[error(transparent)]
+    Partition(#[from] PartitionError),
+    /// The tables could not be had.
+    #[error(transparent)]
+    Tables(#[from] Arc<pdb::Error>),
+    /// A game under review has an illegal move.
+    #[error(transparent)]
+    IllegalMove(#[from] IllegalMove),
+    /// No board of the wanted depth was found.
+    #[error("{0}")]
+    OutOfReach(String),
+    /// The search's answer does not lead to the goal.
+    #[error("the search gave a wrong answer, so a table must have been altered; run `fifteen pdb verify`")]
+    Inconsistent,
+}
+
+impl From<pdb::Error> for Error {
+    fn from(error: pdb::Error) -> Self {
+        Arc::new(error).into()
+    }
+}
+
+/// What any of the searches ends with, before it is checked.
+pub(super) struct Attempt {
+    /// One solution, or all the optimal ones, or none.
+    pub solutions: Vec<Vec<Move>>,
+    pub stop: Option<Stop>,
+    pub lower_bound: u32,
+    pub stats: Stats,
+}
+
+impl Attempt {
+    pub fn new(solutions: Result<Vec<Vec<Move>>, Stop>, lower_bound: u32, stats: Stats) -> Self {
+        Self {
+            stop: solutions.as_ref().err().copied(),
+            solutions: solutions.unwrap_or_default(),
+            lower_bound,
+            stats,
+        }
+    }
+}

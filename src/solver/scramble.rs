@@ -1,0 +1,84 @@
+//! Boards at an exact distance from the goal.
+
+use super::{Error, Solution, Solver};
+use crate::puzzle::{Frame, Position, Shape, Shuffler};
+
+/// The greatest single-tile distance from a goal with its blank in a corner, as width, height and
+/// moves (OEIS A151944).
+const DIAMETERS: [(usize, usize, u32); 11] = [
+    (2, 2, 6),
+    (2, 3, 21),
+    (2, 4, 36),
+    (2, 5, 55),
+    (2, 6, 80),
+    (2, 7, 108),
+    (2, 8, 140),
+    (3, 3, 31),
+    (3, 4, 53),
+    (3, 5, 84),
+    (4, 4, 80),
+];
+/// How many boards are drawn before the search starts to climb from the deepest of them.
+const DRAWS: u32 = 100;
+/// The boards tried before giving up, for each kind of size.
+const SMALL_TRIES: u32 = 400_000;
+const PACKED_TRIES: u32 = 4_000;
+const LARGE_TRIES: u32 = 8;
+
+impl Solver {
+    /// A board whose optimal solution has exactly `depth` moves.
+    ///
+    /// It draws uniform boards until one needs at least that many, and plays that board's optimal
+    /// solution until `depth` are left. If a hundred draws fail, it tries short random walks from the
+    /// deepest so far. Over 16 cells it uses walks alone, and only boards that it has proved. So the
+    /// boards of one depth are not all equally likely.
+    pub fn scramble(&self, shape: Shape, depth: u32, shuffler: &mut Shuffler) -> Result<Position, Error> {
+        let (goal, metric) = (self.goal(shape)?, self.options.metric);
+        if let Some(most) = greatest_depth(&goal).filter(|&most| depth > most) {
+            return Err(Error::OutOfReach(format!("no {shape} board needs more than {most} moves")));
+        }
+        let (draws, tries) = match shape.cells() {
+            ..=10 => (DRAWS, SMALL_TRIES),
+            11..=16 => (DRAWS, PACKED_TRIES),
+            _ => (0, LARGE_TRIES),
+        };
+        let (mut deepest, mut reached) = (goal.clone(), 0);
+        let mut failures = 0;
+        for tried in 0.. {
+            let stride = if draws == 0 {
+                depth.saturating_sub(reached).min(200) as usize
+            } else {
+                1 + shuffler.below(16)
+            };
+            let board = if tried < draws { shuffler.uniform(&goal) } else { shuffler.walk(&deepest, stride) };
+            let Solution { moves, length, optimal, .. } = self.solve(&board)?;
+            if optimal && length >= depth {
+                let spare: usize = metric.split(&moves).take((length - depth) as usize).map(<[_]>::len).sum();
+                return Ok(board.after(&moves[..spare])?);
+            }
+            // Steps back now and then get the climb off a local peak.
+            if optimal
+                && (length >= reached
+                    || draws > 0 && tried >= draws && length + 2 >= reached && shuffler.below(16) == 0)
+            {
+                (deepest, reached) = (board, length);
+            }
+            failures += u32::from(draws > 0 || !optimal);
+            if failures >= tries || tried > tries + depth.min(1000) * 4 {
+                break;
+            }
+        }
+        Err(Error::OutOfReach(format!(
+            "found no {shape} board that is proved to need {depth} moves; the search got to {reached}"
+        )))
+    }
+}
+
+/// At least the greatest distance from `goal`, in either metric, where that is known.
+fn greatest_depth(goal: &Position) -> Option<u32> {
+    let frame = Frame::new(goal);
+    let shape = frame.shape();
+    let (.., most) =
+        DIAMETERS.into_iter().find(|known| (known.0, known.1) == (shape.width(), shape.height()))?;
+    Some(most + if shape == Shape::FIFTEEN { 0 } else { shape.distance(0, frame.home()) as u32 })
+}

@@ -1,0 +1,123 @@
+//! Vectors of `u32`, so that code written once runs with AVX-512, with AVX2, or a lane at a time.
+//!
+//! Generic code must be `#[inline(always)]` all the way up to its [`Task`], and use no closures
+//! around vectors: a function that is not inlined is compiled without the vector instructions.
+
+/// Implements methods of [`Lanes`] that touch no memory.
+#[cfg(target_arch = "x86_64")]
+macro_rules! register_methods {
+    ($(fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty $body:block)*) => {$(
+        #[inline(always)]
+        fn $name($($argument: $type),*) -> $result {
+            // SAFETY: the implementing type is private, and named only by a `run` that is
+            // compiled for its instructions and called once they are detected.
+            unsafe { $body }
+        }
+    )*};
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod scalar;
+mod vector;
+
+pub(crate) use scalar::Scalar;
+pub(crate) use vector::{One, Vector};
+
+/// The most lanes that any vector has.
+pub(crate) const MAX_LANES: usize = 16;
+
+/// Eight words that belong to one lane.
+pub(crate) type Row = [u32; 8];
+
+/// The instructions that the tuned engine runs on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cpu {
+    /// Plain Rust, for any processor.
+    Portable,
+    /// AVX2: eight nodes at a time.
+    Avx2,
+    /// AVX-512 with its population count: sixteen nodes at a time.
+    Avx512,
+}
+
+impl Cpu {
+    /// Every choice, slowest first.
+    pub const ALL: [Self; 3] = [Self::Portable, Self::Avx2, Self::Avx512];
+
+    /// The fastest choice on this processor.
+    pub fn best() -> Self {
+        Self::ALL.into_iter().rfind(|cpu| cpu.is_available()).unwrap_or(Self::Portable)
+    }
+
+    /// Whether this processor has the instructions.
+    pub fn is_available(self) -> bool {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => avx512::is_available(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => avx2::is_available(),
+            _ => self == Self::Portable,
+        }
+    }
+
+    /// Runs `task` on these instructions, or portably if the processor lacks them.
+    #[inline]
+    pub(crate) fn run(self, task: impl Task) {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: the guard has detected the features that `run` is compiled for.
+            Self::Avx512 if avx512::is_available() => unsafe { avx512::run(task) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: as above.
+            Self::Avx2 if avx2::is_available() => unsafe { avx2::run(task) },
+            _ => task.run::<Scalar>(),
+        }
+    }
+}
+
+/// Work that is generic over the vector width.
+pub(crate) trait Task {
+    fn run<L: Lanes>(self);
+}
+
+/// One instruction set. [`Vector`] wraps it in operators and documents the methods.
+pub(crate) trait Lanes: Copy {
+    const COUNT: usize;
+    type Mask: Copy;
+
+    fn splat(value: u32) -> Self;
+    fn add(a: Self, b: Self) -> Self;
+    fn sub(a: Self, b: Self) -> Self;
+    fn mul(a: Self, b: Self) -> Self;
+    fn div(a: Self, b: Self) -> Self;
+    fn bitand(a: Self, b: Self) -> Self;
+    fn bitor(a: Self, b: Self) -> Self;
+    fn bitxor(a: Self, b: Self) -> Self;
+    fn shl(a: Self, b: Self) -> Self;
+    fn shr(a: Self, b: Self) -> Self;
+    fn min(a: Self, b: Self) -> Self;
+    fn max(a: Self, b: Self) -> Self;
+    fn count_ones(a: Self) -> Self;
+    fn is_zero(a: Self) -> Self::Mask;
+    fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
+    fn bits(mask: Self::Mask) -> u32;
+    fn pick(table: &Row, index: Self) -> Self;
+    fn compress(a: Self, keep: u32) -> Self;
+    fn load(from: &[u32]) -> Self;
+    fn store(a: Self, to: &mut [u32]);
+    fn gather(bytes: &[u8], offset: Self) -> Self;
+    /// Reads `COUNT` rows, `stride` rows apart, as one vector for each word.
+    fn load_rows(rows: &[Row], stride: usize) -> [Self; 8];
+    /// The inverse of `load_rows`.
+    fn store_rows(words: [Self; 8], rows: &mut [Row], stride: usize);
+}
+
+/// Lowers each offset, if need be, until it is a positive `i32` that leaves four bytes within `bytes`.
+#[inline(always)]
+fn clamped<L: Lanes>(offset: L, bytes: &[u8]) -> L {
+    assert!(bytes.len() >= 4);
+    L::min(offset, L::splat((bytes.len() - 4) as u32 & i32::MAX as u32))
+}

@@ -1,0 +1,62 @@
+//! Large allocations, and how much memory there is for them.
+
+use std::ops::{Deref, DerefMut};
+
+use memmap2::MmapMut;
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+const HUGE_PAGE: usize = 2 << 20;
+
+/// An allocation was refused.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[error("not enough memory: {} MB are needed", .bytes.div_ceil(1_000_000))]
+pub struct OutOfMemory {
+    /// How much was needed.
+    pub bytes: usize,
+}
+
+/// Zeroed, page-aligned bytes, on huge pages where the system has them.
+pub(crate) struct Memory {
+    map: MmapMut,
+    len: usize,
+}
+
+impl Memory {
+    pub fn zeroed(len: usize) -> Result<Self, OutOfMemory> {
+        // Linux aligns a mapping to huge pages only if its length is a multiple of them.
+        let padded = if len < HUGE_PAGE / 2 { len.max(1) } else { len.next_multiple_of(HUGE_PAGE) };
+        let map = MmapMut::map_anon(padded).map_err(|_| OutOfMemory { bytes: len })?;
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage); // Small pages are only slower.
+        Ok(Self { map, len })
+    }
+}
+
+impl Deref for Memory {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        &self.map[..self.len]
+    }
+}
+
+impl DerefMut for Memory {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [u8] {
+        &mut self.map[..self.len]
+    }
+}
+
+/// The bytes that this process can still take, within the machine and its cgroup.
+pub(crate) fn available_memory() -> usize {
+    let Ok(mut system) = System::new() else { return usize::MAX };
+    system.refresh_memory();
+    let in_cgroup = sysinfo::get_current_pid().ok().and_then(|pid| {
+        let nothing = ProcessRefreshKind::nothing();
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
+        // Not `free_memory`, which counts the page cache as used.
+        system.process(pid)?.cgroup_limits().map(|group| group.total_memory.saturating_sub(group.rss))
+    });
+    system.available_memory().min(in_cgroup.unwrap_or(u64::MAX)).try_into().unwrap_or(usize::MAX)
+}

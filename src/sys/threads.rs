@@ -1,0 +1,47 @@
+//! A thread pool that starts only when some work needs it.
+
+use std::{io, num::NonZeroUsize, sync::OnceLock, thread};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+#[derive(Debug)]
+pub(crate) struct Threads {
+    count: usize,
+    pool: OnceLock<Result<ThreadPool, String>>,
+}
+
+impl Threads {
+    /// `count` threads, or one for each core.
+    pub fn new(count: Option<NonZeroUsize>) -> Self {
+        let count = count.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+        Self { count, pool: OnceLock::new() }
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// Runs `work` on `workers` threads at once. With one worker or no pool, runs it once, here.
+    pub fn on_several(&self, workers: usize, work: impl Fn() + Sync) {
+        let spread = || rayon::scope(|scope| (0..workers).for_each(|_| scope.spawn(|_| work())));
+        if workers < 2 || self.run(spread).is_err() {
+            work();
+        }
+    }
+
+    /// Runs `work` inside the pool, where rayon's calls use its threads.
+    pub fn run<R: Send>(&self, work: impl FnOnce() -> R + Send) -> io::Result<R> {
+        let start = || ThreadPoolBuilder::new().num_threads(self.count).build().map_err(|e| e.to_string());
+        let pool = self.pool.get_or_init(start).as_ref();
+        let pool = pool.map_err(|cause| io::Error::other(format!("cannot start threads: {cause}")))?;
+        if rayon::current_thread_index().is_none() || pool.current_thread_index().is_some() {
+            return Ok(pool.install(work));
+        }
+        // A thread of another pool would take up that pool's jobs while it waits, and one of them
+        // could ask for a lock that our caller holds. A plain thread just waits.
+        thread::scope(|scope| {
+            let waiter = thread::Builder::new().spawn_scoped(scope, || pool.install(work))?;
+            Ok(waiter.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })
+    }
+}
