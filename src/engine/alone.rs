@@ -11,6 +11,7 @@ use std::{
 use super::{
     Engine, Found,
     kernel::{Kernel, OWNERS},
+    queue,
     together::Search,
     worker::Worker,
 };
@@ -25,12 +26,23 @@ const PARENTS: usize = 128;
 const ROUNDS_PER_CHECK: usize = 32;
 /// A search that has generated fewer nodes does not repay waking the threads.
 const WORTH_SHARING: u64 = 1 << 19;
+/// An iteration that follows one of this many nodes is probed first.
+const WORTH_PROBING: u64 = 1 << 23;
+/// Raising the ceiling by this much multiplies the nodes of a pass by about three.
+const CEILING_STEP: usize = 3;
 
 /// Carries a search through to its end. The worker has the rest of its current iteration.
 pub fn finish<K: Kernel>(engine: &Engine, worker: &mut Worker<K>, search: Search<K::Node>) -> Found {
     let monitor = Monitor::resume(engine.control, search.bound, search.stats);
-    let state =
-        State { monitor, stretches: BTreeSet::new(), stop: None, spare: Vec::new(), busy: 0, hungry: 0 };
+    let state = State {
+        monitor,
+        stretches: BTreeSet::new(),
+        stop: None,
+        ceiling: None,
+        spare: Vec::new(),
+        busy: 0,
+        hungry: 0,
+    };
     let hard = Hard {
         engine,
         kernel: worker.kernel,
@@ -56,6 +68,8 @@ struct State<'a, N> {
     /// The stretches that have led to the goal in this iteration.
     stretches: BTreeSet<u64>,
     stop: Option<Stop>,
+    /// The worst key that this pass keeps, if it drops any.
+    ceiling: Option<u32>,
     /// Nodes given away and not yet taken up.
     spare: Vec<Vec<N>>,
     busy: usize,
@@ -69,8 +83,18 @@ impl<'a, K: Kernel> Hard<'a, K> {
 
     fn solutions(&self, mut search: Search<K::Node>, worker: &mut Worker<K>) -> Result<Vec<Vec<Move>>, Stop> {
         let (mut solutions, mut unfinished) = (Vec::new(), Vec::new());
+        let mut last_iteration = 0;
         loop {
-            let stretches = self.iterate(worker)?;
+            if last_iteration >= WORTH_PROBING && !self.engine.all {
+                self.probe(&search.root, last_iteration, worker)?;
+            }
+            let before = self.generated();
+            if worker.queues.is_empty(self.owner) {
+                worker.push(&search.root);
+            }
+            self.iterate(worker)?;
+            let stretches = std::mem::take(&mut self.lock().stretches);
+            last_iteration = if stretches.is_empty() { self.generated() - before } else { 0 };
             let wanted = if self.engine.all { usize::MAX } else { 1 };
             for &stretch in stretches.iter().take(wanted) {
                 let mut branch = Search { moves: search.moves.clone(), ..search };
@@ -88,16 +112,36 @@ impl<'a, K: Kernel> Hard<'a, K> {
             } else {
                 return Ok(solutions);
             }
-            worker.push(&search.root);
         }
     }
 
-    /// Empties the queue, and returns the stretches that lead to the goal.
-    fn iterate(&self, worker: &mut Worker<K>) -> Result<BTreeSet<u64>, Stop> {
+    /// Makes passes that drop every node below a standard, which falls from pass to pass.
+    ///
+    /// The queue cannot keep a very large iteration in best-first order. If this iteration is the
+    /// last, these passes usually find a solution in a small part of its nodes.
+    fn probe(&self, root: &K::Node, last_iteration: u64, worker: &mut Worker<K>) -> Result<(), Stop> {
+        let end = self.generated() + last_iteration / 2;
+        for ceiling in queue::worse_than(self.kernel.key(root), CEILING_STEP) {
+            if self.generated() >= end || self.is_over(&self.lock()) {
+                break;
+            }
+            self.lock().ceiling = Some(ceiling);
+            worker.push(root);
+            self.iterate(worker)?;
+        }
+        self.lock().ceiling = None;
+        Ok(())
+    }
+
+    fn generated(&self) -> u64 {
+        self.lock().monitor.stats.generated
+    }
+
+    /// Empties the queue, or stops short once the iteration is over.
+    fn iterate(&self, worker: &mut Worker<K>) -> Result<(), Stop> {
         self.lock().busy = 1;
         let threads = self.engine.threads;
-        let share_at =
-            if threads.count() > 1 { self.lock().monitor.stats.generated + WORTH_SHARING } else { u64::MAX };
+        let share_at = if threads.count() > 1 { self.generated() + WORTH_SHARING } else { u64::MAX };
         if !self.explore(worker, share_at) {
             let with_helpers = || {
                 rayon::scope(|scope| {
@@ -110,9 +154,10 @@ impl<'a, K: Kernel> Hard<'a, K> {
             }
         }
         worker.queues.clear(self.owner);
+        worker.queues.set_ceiling(None);
         let mut state = self.lock();
         state.spare.clear();
-        state.stop.map_or_else(|| Ok(std::mem::take(&mut state.stretches)), Err)
+        state.stop.map_or(Ok(()), Err)
     }
 
     fn is_over(&self, state: &State<K::Node>) -> bool {
@@ -158,6 +203,7 @@ impl<'a, K: Kernel> Hard<'a, K> {
     fn explore(&self, worker: &mut Worker<K>, pause_at: u64) -> bool {
         let mut shares = [0; OWNERS];
         shares[self.owner] = PARENTS;
+        worker.queues.set_ceiling(self.lock().ceiling);
         loop {
             let (mut stats, mut stretches) = (Stats::default(), Vec::new());
             for _ in 0..ROUNDS_PER_CHECK {

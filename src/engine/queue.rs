@@ -23,6 +23,11 @@ pub fn key<L: Lanes>(owner: Vector<L>, left: Vector<L>, bonus: Vector<L>) -> Vec
     owner << STACKS.ilog2() | left.if_zero(GOALS as u32, rating)
 }
 
+/// Every `step`th key after this one for the same owner.
+pub fn worse_than(key: u32, step: usize) -> impl Iterator<Item = u32> {
+    (key..(key + 1).next_multiple_of(STACKS as u32)).step_by(step)
+}
+
 struct Stack<N> {
     /// Once used, `COPY` longer than the most nodes it has held.
     slots: Vec<N>,
@@ -33,12 +38,25 @@ pub struct Queues<N> {
     stacks: Box<[Stack<N>; OWNERS * STACKS]>,
     /// A bit for each stack that is not empty.
     filled: [u64; OWNERS * STACKS / 64],
+    /// A bit for each of an owner's stacks whose nodes are wanted. The others' are dropped.
+    wanted: [u64; STACKS / 64],
 }
 
 impl<N: Copy + Default> Queues<N> {
     pub fn new() -> Self {
         let stacks: Box<[_]> = (0..OWNERS * STACKS).map(|_| Stack { slots: Vec::new(), len: 0 }).collect();
-        Self { stacks: stacks.try_into().ok().expect("the length is right"), filled: [0; _] }
+        Self {
+            stacks: stacks.try_into().ok().expect("the length is right"),
+            filled: [0; _],
+            wanted: [u64::MAX; _],
+        }
+    }
+
+    /// From now on drops the nodes that rate worse than the key `ceiling`, if there is one.
+    pub fn set_ceiling(&mut self, ceiling: Option<u32>) {
+        let count = ceiling.map_or(STACKS, |key| key as usize % STACKS + 1);
+        self.wanted =
+            std::array::from_fn(|word| ((1u128 << count.saturating_sub(64 * word).min(64)) - 1) as u64);
     }
 
     #[inline(always)]
@@ -56,6 +74,9 @@ impl<N: Copy + Default> Queues<N> {
     /// Returns the stack that has room for a node that belongs on a full one.
     #[cold]
     fn make_room(&mut self, key: usize) -> usize {
+        if self.wanted[key % STACKS / 64] >> (key % 64) & 1 == 0 {
+            self.stacks[key].len = 0;
+        }
         let overflows = key % STACKS > OVERFLOW && self.stacks[key].len >= STACK_CAPACITY;
         let key = if overflows { key - key % STACKS + OVERFLOW } else { key };
         let stack = &mut self.stacks[key];
@@ -73,7 +94,11 @@ impl<N: Copy + Default> Queues<N> {
 
     #[inline]
     pub fn is_empty(&self, owner: usize) -> bool {
-        self.filled[Self::words(owner)].iter().fold(0, |any, word| any | word) == 0
+        self.filled[Self::words(owner)]
+            .iter()
+            .zip(self.wanted)
+            .fold(0, |any, (filled, wanted)| any | filled & wanted)
+            == 0
     }
 
     /// Moves up to `wanted` of the owner's best nodes to `out`, and returns how many. `out` has
@@ -81,8 +106,8 @@ impl<N: Copy + Default> Queues<N> {
     #[inline(always)]
     pub fn take(&mut self, owner: usize, wanted: usize, out: &mut [N]) -> usize {
         let mut taken = 0;
-        for word in Self::words(owner) {
-            let mut filled = self.filled[word];
+        for (word, mask) in Self::words(owner).zip(self.wanted) {
+            let mut filled = self.filled[word] & mask;
             while filled != 0 && taken < wanted {
                 let stack =
                     &mut self.stacks[(word * 64 + filled.trailing_zeros() as usize) % (OWNERS * STACKS)];
@@ -92,7 +117,7 @@ impl<N: Copy + Default> Queues<N> {
                 taken += count;
                 filled &= filled - u64::from(stack.len == 0);
             }
-            self.filled[word] = filled;
+            self.filled[word] = self.filled[word] & !mask | filled;
         }
         taken
     }
@@ -107,7 +132,8 @@ impl<N: Copy + Default> Queues<N> {
 
     /// Removes every other node of a long queue, so that both halves are as promising and as large.
     pub fn split(&mut self, owner: usize) -> Option<Vec<N>> {
-        let stacks = &mut self.stacks[owner * STACKS..][..STACKS];
+        let wanted = self.wanted.iter().map(|word| word.count_ones() as usize).sum();
+        let stacks = &mut self.stacks[owner * STACKS..][..wanted];
         if stacks.iter().map(|stack| stack.len).sum::<usize>() < MAX_PARENTS {
             return None;
         }
@@ -121,7 +147,7 @@ impl<N: Copy + Default> Queues<N> {
     }
 
     pub fn clear(&mut self, owner: usize) {
-        if !self.is_empty(owner) {
+        if self.filled[Self::words(owner)] != [0; STACKS / 64] {
             self.stacks[owner * STACKS..][..STACKS].iter_mut().for_each(|stack| stack.len = 0);
             self.filled[Self::words(owner)].fill(0);
         }

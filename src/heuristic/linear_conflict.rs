@@ -57,21 +57,35 @@ impl LinearConflict {
         else {
             return farther;
         };
+        let (line, own, place) = (home[axis], home[1 - axis], self.places[crossing][1 - axis]);
+        let is_opposed = |(cell, index): (usize, u8)| {
+            let other = self.homes[tile_on(cell)];
+            (other[axis] == line) & (index != place) & ((index < place) == (other[1 - axis] > own))
+        };
+        // Usually no tile of the line is on the wrong side of this one.
+        if !self.cells(axis, line).zip(0..).fold(false, |any, cell| any | is_opposed(cell)) {
+            return farther;
+        }
         let with = |there: usize| {
-            self.must_leave(axis, home[axis], |cell| if cell == crossing { there } else { tile_on(cell) })
+            self.must_leave(axis, line, |cell| if cell == crossing { there } else { tile_on(cell) })
         };
         farther * (1 - 2 * (with(tile) - with(0)) as i32)
     }
 
     #[inline]
-    fn must_leave(&self, axis: usize, line: u8, tile_on: impl Fn(usize) -> usize) -> u32 {
+    fn cells(&self, axis: usize, line: u8) -> impl Iterator<Item = usize> {
         let (width, at) = (self.shape.width(), usize::from(line));
         let (first, step, length) =
             if axis == ROW { (at * width, 1, width) } else { (at, width, self.shape.height()) };
+        (0..length).map(move |index| first + index * step)
+    }
+
+    #[inline]
+    fn must_leave(&self, axis: usize, line: u8, tile_on: impl Fn(usize) -> usize) -> u32 {
         // Patience sorting, with a bit for the top of each pile. A tile that starts no pile leaves.
         let (mut tops, mut leaving) = (0u128, 0);
-        for index in 0..length {
-            let home = self.homes[tile_on(first + index * step)];
+        for cell in self.cells(axis, line) {
+            let home = self.homes[tile_on(cell)];
             let own = u128::from(home[axis] == line) << (home[1 - axis] % 128);
             let above = tops & own.wrapping_neg();
             tops ^= above & above.wrapping_neg() | own;

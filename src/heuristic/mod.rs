@@ -22,6 +22,8 @@ mod max;
 mod misplaced;
 mod patterns;
 mod space;
+#[cfg(test)]
+mod tests;
 mod walking_distance;
 
 pub use linear_conflict::LinearConflict;

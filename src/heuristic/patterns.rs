@@ -1,4 +1,4 @@
-//! Pattern databases as plain heuristics. Each entry is found from the board, not from its parent's.
+//! Pattern databases as plain heuristics.
 
 use std::sync::Arc;
 
@@ -47,41 +47,54 @@ impl Patterns {
     }
 }
 
-impl Heuristic for Patterns {
-    /// The depth in each view of each pattern.
-    type Memo = [[u8; MAX_PATTERNS]; 2];
+/// One view of a board: where each pattern is, and its depth.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Seen {
+    occupied: [u16; MAX_PATTERNS],
+    ranks: [u16; MAX_PATTERNS],
+    depths: [u8; MAX_PATTERNS],
+    sum: u8,
+}
 
-    fn start(&self, board: Board) -> Self::Memo {
-        let mut memo = Self::Memo::default();
-        for (view, memo) in self.views.iter().zip(&mut memo) {
+impl Heuristic for Patterns {
+    type Memo = [Seen; 2];
+
+    fn start(&self, board: Board) -> [Seen; 2] {
+        let mut memo = [Seen::default(); 2];
+        for (view, seen) in self.views.iter().zip(&mut memo) {
             let (parts, blank) = (&self.tables.index.parts, view.frame.cell(board.blank()));
             let entries =
                 parts.iter().map(|part| (part, Placement::new(part.tiles, view.labels(board)), blank));
-            memo[..parts.len()].copy_from_slice(&self.tables.depths(entries));
+            let depths = self.tables.depths(entries.clone());
+            for (pattern, ((_, Placement { occupied, rank }, _), depth)) in entries.zip(depths).enumerate() {
+                (seen.occupied[pattern], seen.ranks[pattern], seen.depths[pattern]) =
+                    (occupied as u16, rank as u16, depth);
+                seen.sum = seen.sum.wrapping_add(depth);
+            }
         }
         memo
     }
 
     #[inline]
-    fn after(&self, mut memo: Self::Memo, slide: Slide) -> Self::Memo {
+    fn after(&self, mut memo: [Seen; 2], slide: Slide) -> [Seen; 2] {
         let index = &self.tables.index;
-        for (view, depths) in self.views.iter().zip(&mut memo) {
-            let pattern = self.owners[view.frame.label(slide.tile)];
-            let part = &index.parts[pattern];
-            let entry = index.entry(
-                part,
-                Placement::new(part.tiles, view.labels(slide.board)),
-                view.frame.cell(slide.from),
-            );
-            depths[pattern] = self.tables.depth_beside(entry, depths[pattern]);
+        for (View { frame, .. }, seen) in self.views.iter().zip(&mut memo) {
+            let pattern = self.owners[frame.label(slide.tile)] % MAX_PATTERNS;
+            let (from, to, old) = (frame.cell(slide.from), frame.cell(slide.to), seen.depths[pattern]);
+            let placement =
+                Placement { occupied: seen.occupied[pattern].into(), rank: seen.ranks[pattern].into() };
+            let placement = index.slide(placement, from, to, from.abs_diff(to) > 1);
+            let depth = self.tables.depth_beside(index.entry(&index.parts[pattern], placement, from), old);
+            (seen.occupied[pattern], seen.ranks[pattern]) =
+                (placement.occupied as u16, placement.rank as u16);
+            (seen.depths[pattern], seen.sum) = (depth, seen.sum.wrapping_add(depth).wrapping_sub(old));
         }
         memo
     }
 
     #[inline]
-    fn value(&self, memo: Self::Memo) -> u32 {
-        let [direct, mirrored] = memo.map(|depths| depths.into_iter().map(u32::from).sum::<u32>());
-        direct.max(mirrored)
+    fn value(&self, [direct, mirrored]: [Seen; 2]) -> u32 {
+        direct.sum.max(mirrored.sum).into()
     }
 }
 

@@ -59,17 +59,37 @@ impl Best {
     }
 }
 
-/// Solves a board that can reach `goal`. With `use_time_limit`, doubles its effort until the limit.
-pub fn solve(start: &Position, goal: &Position, control: Control, use_time_limit: bool) -> Best {
+/// How hard to try.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// A sixteenth of the default, for something to fall back on.
+    Glance,
+    /// The default, or with a time limit, twice as hard each time until that is reached.
+    Full,
+}
+
+/// Solves a board that can reach `goal`.
+pub fn solve(start: &Position, goal: &Position, control: Control, effort: Effort) -> Best {
     let started = Instant::now();
     let rest = || control.after(started.elapsed());
     let mut best = Best { moves: Vec::new(), lower_bound: 0, stats: Stats::default(), stop: None };
     let shape = start.shape();
     let node_work = 10 + (shape.width() + shape.height()) as u64;
-    let proof = |effort: u64| Control { node_limit: Some(effort * PROOF_WORK / node_work), ..rest() };
+    let proof =
+        |sixteenths: u64| Control { node_limit: Some(PROOF_WORK / 16 / node_work * sixteenths), ..rest() };
+
+    let (first, rounds) = match (effort, control.time_limit) {
+        (Effort::Glance, _) => (1, 1),
+        (Effort::Full, None) => (16, 2),
+        (Effort::Full, Some(_)) => (16, usize::MAX),
+    };
 
     // Under a time limit, leave most of it to the methods that always give something.
-    best.prove(start, goal, Control { time_limit: control.time_limit.map(|limit| limit / 3), ..proof(1) });
+    best.prove(
+        start,
+        goal,
+        Control { time_limit: control.time_limit.map(|limit| limit / 3), ..proof(first) },
+    );
     if best.stop.is_none() {
         return best;
     }
@@ -79,12 +99,10 @@ pub fn solve(start: &Position, goal: &Position, control: Control, use_time_limit
 
     let reduction =
         (shape.width().max(shape.height()) > BEAM_SIDE).then(|| Reduction::new(start, goal, BEAM_SIDE));
-    let is_timed = use_time_limit && control.time_limit.is_some();
-    // In sixteenths of the default. A short time limit still sees a narrow beam through.
-    let efforts = (0..40).map(|doublings| 1 << doublings).filter(|&effort| effort == 1 || effort >= 16);
-    for effort in efforts.take(if is_timed { usize::MAX } else { 2 }) {
+    // A short time limit still sees the first, narrow beam through.
+    for sixteenths in [1].into_iter().chain((4..30).map(|doublings| 1 << doublings)).take(rounds) {
         let mut monitor = Monitor::new(rest(), best.lower_bound);
-        let work = BEAM_WORK / 16 * effort / if reduction.is_some() { 2 } else { 1 };
+        let work = BEAM_WORK / 16 * sixteenths / if reduction.is_some() { 2 } else { 1 };
         let mut improve = || {
             if let Some(reduction) = &reduction {
                 let corner =
@@ -97,8 +115,8 @@ pub fn solve(start: &Position, goal: &Position, control: Control, use_time_limit
         };
         best.stop = improve().err();
         best.stats += monitor.stats;
-        if effort > 16 && best.stop.is_none() && !best.is_optimal() {
-            best.prove(start, goal, proof(effort / 16));
+        if sixteenths > 16 && best.stop.is_none() && !best.is_optimal() {
+            best.prove(start, goal, proof(sixteenths));
             best.stop = best.stop.filter(|&stop| stop != Stop::Nodes);
         }
         if best.stop.is_some() || best.is_optimal() {

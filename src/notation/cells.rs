@@ -86,11 +86,11 @@ fn unspaced(token: &str) -> Option<Vec<Cell>> {
     let digits =
         packed.map_or(token.into(), |digits| if digits.len() == 15 { format!("0{digits}") } else { digits });
     let cells: Vec<Cell> = digits.chars().map(Cell::from_digit).collect::<Option<_>>()?;
-    // Anything else is a size, a count, a date, or a word such as "face".
+    // Anything else is a size, a count or a date.
     let is_row =
         (3..9).contains(&cells.len()) && (1..cells.len()).all(|at| !cells[..at].contains(&cells[at]));
     let is_board = cells.len() >= 9 && digits.matches(BLANK_MARKS).count() < 2;
-    (is_board || is_row && digits.contains(|digit: char| digit.is_ascii_digit())).then_some(cells)
+    (is_board || is_row).then_some(cells)
 }
 
 /// Reads `3 0 8 F`, if every word is one hex digit and they are not a spreadsheet's `A B C`.

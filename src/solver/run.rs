@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     engine::{self, Engine},
-    large::{self, Best},
+    large::{self, Best, Effort},
     pdb::{self, Tables},
     puzzle::Position,
     search::{Control, Stats, Stop, default_memory_limit},
@@ -118,14 +118,14 @@ impl Run<'_> {
         };
         if !self.options.optimal && !self.options.all {
             let solve = |board: &Position, control| {
-                let best = large::solve(board, goal, control, true);
+                let best = large::solve(board, goal, control, Effort::Full);
                 attempt(Best { stop: best.stop.filter(|&stop| stop == Stop::Cancelled), ..best })
             };
             self.side_by_side(boards, solve, report);
             return Ok(());
         }
         for (index, &board) in boards.iter().enumerate() {
-            let mut best = large::solve(board, goal, self.control, false);
+            let mut best = large::solve(board, goal, self.control, Effort::Glance);
             let control = self.control.after(best.stats.time);
             if best.is_optimal() && !self.options.all {
                 report(index, attempt(Best { stop: None, ..best }));

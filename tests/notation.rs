@@ -1,0 +1,196 @@
+//! Reading and writing boards and moves, and what a board can reach.
+
+mod common;
+
+use std::collections::HashSet;
+
+use common::*;
+use fifteen::{
+    Goal, Metric, Move, Position, Shape, Shuffler,
+    notation::{BoardReader, MoveError, Notation},
+};
+use proptest::prelude::*;
+
+const A: &str = "5 0 2 4/1 7 3 8/9 6 15 11/13 10 14 12";
+const B: &str = "4 1 3/7 2 5/8 0 6";
+
+fn read(text: impl AsRef<[u8]>, size: Option<&str>) -> Vec<String> {
+    let shown =
+        |board: Result<Position, _>| board.map_or_else(|error| format!("{error}"), |board| board.to_string());
+    BoardReader::new(text.as_ref(), size.map(shape)).map(shown).collect()
+}
+
+#[test]
+fn one_board_in_many_hands() {
+    let texts = [
+        "5 0 2 4 1 7 3 8 9 6 15 11 13 10 14 12",
+        "5 _ 2 4 / 1 7 3 8 / 9 6 15 11 / 13 10 14 12",
+        "5,0,2,4;1,7,3,8;9,6,15,11;13,10,14,12;",
+        "5 0 2 4, 1 7 3 8, 9 6 15 11, 13 10 14 12",
+        "5 * 2 4 | 1 7 3 8 | 9 6 15 11 | 13 10 14 12",
+        "5 16 2 4\r1 7 3 8\r9 6 15 11\r13 10 14 12",
+        "5 - 2 4\r\n\r\n1 7 3 8\r\n\r\n9 6 15 11\r\n\r\n13 10 14 12\r\n",
+        "\u{feff}Week 3, exported 2026-01-05\n\n,5,,2,4,\n,1,7,3,8,\n,9,6,15,11,\n,13,10,14,12,\n,,,,,\n",
+        "sep=;\nA;B;C;D\n\"5\";\"\";\"2\";\"4\"\n1.0;7.0;3.0;8.0\n9;6;15;11\n13;10;14;12",
+        "Saved on 01/02/2026\n5\tX\t2\t4\t\n1\t7\t3\t8\t\n9\t6\t15\t11\n13\t10\t14\t12",
+        "# a comment\n4\n05 00 02 04 # top\n01 07 03 08\n# more\n09 06 15 11\n13 10 14 12 // end",
+        "4 4\n5 . 2 4\n1 7 3 8\n9 6 15 11\n13 10 14 12",
+        "1\n4\n5 0 2 4\n1 7 3 8\n9 6 15 11\n13 10 14 12",
+        "4\n5 0 2 4 1 7 3 8 9 6 15 11 13 10 14 12",
+        "5\n0\n2\n4\n1\n7\n3\n8\n9\n6\n15\n11\n13\n10\n14\n12\n",
+        "┌──┬──┬──┬──┐\n│ 5│  │ 2│ 4│\n├──┼──┼──┼──┤\n│ 1│ 7│ 3│ 8│\n│ 9│ 6│15│11│\n│13│10│14│12│\n└──┴──┴──┴──┘",
+        "| a | b | c | d |\n|---|---|---|---|\n| 5 | - | 2 | 4 |\n| 1 | 7 | 3 | 8 |\n| 9 | 6 | 15 | 11 |\n| 13 | 10 | 14 | 12 |",
+        "start = ((5, None, 2, 4), (1, 7, 3, 8), (9, 6, 15, 11), (13, 10, 14, 12))",
+        "int board[4][4] = {{5, 0, 2, 4}, {1, 7, 3, 8},\n  {9, 6, 15, 11}, {13, 10, 14, 12}};",
+        "np.array([[ 5.  0.  2.  4.]\n [ 1.  7.  3.  8.]\n [ 9.  6. 15. 11.]\n [13. 10. 14. 12.]], dtype=int64)",
+        "[5 0 2 4; 1 7 3 8; 9 6 15 11; 13 10 14 12]",
+        "{\n  \"id\": 7,\n  \"tiles\": [\n    [\n      5,\n      null,\n      2,\n      4\n    ],\n    [1, 7, 3, 8],\n    [9, 6, 15, 11],\n    [13, 10, 14, 12]\n  ]\n}",
+        "0x5024173896fbdaec",
+        "5024/1738/96FB/DAEC",
+        "5 0 2 4\n1 7 3 8\n9 6 F B\nD A E C",
+        "17. 5 0 2 4 1 7 3 8 9 6 15 11 13 10 14 12",
+        "Board 2: 5 0 2 4/1 7 3 8/9 6 15 11/13 10 14 12",
+        "3) 5 0 2 4/1 7 3 8/9 6 15 11/13 10 14 12",
+        "id,board,moves\n7,\"5 0 2 4/1 7 3 8/9 6 15 11/13 10 14 12\",13",
+        "7\t5 0 2 4 1 7 3 8 9 6 15 11 13 10 14 12\t13",
+        "easy,5,0,2,4,1,7,3,8,9,6,15,11,13,10,14,12",
+    ];
+    for text in texts {
+        assert_eq!(read(text, None), [A], "{text}");
+    }
+    let utf16: Vec<u8> = format!("\u{feff}{A}\r\n").encode_utf16().flat_map(u16::to_be_bytes).collect();
+    assert_eq!(read(utf16, None), [A]);
+    for text in ["413725806", "413\n725\n8_6", "4-1-3-7-2-5-8-0-6", "4 1 3 7 2 5 8 9 6"] {
+        assert_eq!(read(text, None), [B], "{text}");
+    }
+}
+
+#[test]
+fn several_boards() {
+    let grid = |board: &str| board.replace('/', "\n");
+    assert_eq!(read(format!("{}\n{}\n{A}\n3\n{}", grid(A), grid(B), grid(B)), None), [A, B, A, B]);
+    assert_eq!(read("[[4,1,3,7,2,5,8,0,6],\n [4,1,3,7,2,5,8,0,6]]", None), [B, B]);
+    assert_eq!(read("[[[4,1,3],[7,2,5],[8,0,6]], [[1,2],[0,3]]]", None), [B, "1 2/0 3"]);
+    assert_eq!(read("1 2 0 3\n1 0 3 2\n", None), ["1 2/0 3", "1 0/3 2"]);
+    assert_eq!(read("1 0 2 3\n4 5 6 7\n", None), ["1 0 2 3/4 5 6 7"]);
+    assert_eq!(read("1 2 3 4 0 5\n1 2\n3 4\n5 0", Some("2x3")), ["1 2/3 4/0 5", "1 2/3 4/5 0"]);
+    assert_eq!(read("1,2,3,4,5,6,7,8,\n,1,2,3,4,5,6,7,8", None), ["1 2 3/4 5 6/7 8 0", "0 1 2/3 4 5/6 7 8"]);
+}
+
+#[test]
+fn faults_name_their_line_and_cause_and_spare_their_neighbours() {
+    let cases = [
+        ("4 1 3 7 2 5 8 0 4", "4 appears twice and 6 is missing"),
+        ("4 1 3/7 2 5/8 0 16", "16 is too high for a 3x3 board and 6 is missing"),
+        ("4 1 3\n7 2\n8 0 6", "row 2 has 2 cells and row 1 has 3"),
+        ("4 1 3 7 z 5 8 0 6", "\"z\" is not a tile"),
+        ("4 1 3 7 2 5 8 0 6!", "\"6!\" is not a tile"),
+        ("41372580z", "\"41372580z\" is not a tile"),
+        ("1 2 3 4 0 5", "6 cells could be 3x2 or 2x3"),
+        ("9 1 2 3 4 5 6 7 8 0", "10 cells could be 5x2 or 2x5"),
+        ("4\n1 0 2 3\n4 5 6 7", "not the size on the line before it"),
+        (",1,2,3,4,5,6,7,8,", "the first cell or the last"),
+    ];
+    for (text, cause) in cases {
+        let found = read(format!("{A}\n{text}\n{B}"), None);
+        let line = 2 + usize::from(text.starts_with("4\n"));
+        assert!(
+            found.len() == 3 && found[1].starts_with(&format!("line {line}: ")) && found[1].contains(cause),
+            "{found:?}"
+        );
+        assert_eq!([&found[0], &found[2]], [A, B]);
+    }
+}
+
+#[test]
+fn moves_in_many_hands() {
+    let start = board("1 2 3/4 5 6/0 7 8");
+    let read = |notation: Notation, text, metric| notation.read(text, &start, metric);
+    for text in ["LLD", "l2 d", "L, L, D1", "left left Down"] {
+        assert_eq!(
+            read(Notation::Tile, text, Metric::SingleTile).unwrap(),
+            [Move::Left, Move::Left, Move::Down]
+        );
+    }
+    assert_eq!(read(Notation::Numbers, "8", Metric::MultiTile).unwrap(), [Move::Left, Move::Left]);
+    assert_eq!(
+        read(Notation::Numbers, "7 6", Metric::SingleTile),
+        Err(MoveError::Unreachable { tile: 6, before: vec![Move::Left] })
+    );
+    assert_eq!(read(Notation::Tile, "R99999999999999999999999", Metric::SingleTile), Err(MoveError::TooMany));
+    for text in ["2R", "Ré", "R0", "Q"] {
+        assert!(matches!(read(Notation::Tile, text, Metric::SingleTile), Err(MoveError::NotLetters(_))));
+    }
+}
+
+#[test]
+fn the_named_goals_and_a_seed_are_fixed() {
+    let named = Goal::NAMED.map(|goal| goal.position(shape("4x3")).unwrap().to_string());
+    assert_eq!(
+        named,
+        ["1 2 3 4/5 6 7 8/9 10 11 0", "0 1 2 3/4 5 6 7/8 9 10 11", "1 2 3 4/10 11 0 5/9 8 7 6"]
+    );
+    assert_eq!(Shuffler::new(1).uniform(&last("4x4")).to_string(), "10 0 3 5/13 15 1 8/7 4 6 12/9 11 2 14");
+}
+
+#[test]
+fn uniform_boards_are_uniform() {
+    let mut counts = std::collections::HashMap::new();
+    uniform(&last("3x2"), 72_000, 0).into_iter().for_each(|board| *counts.entry(board).or_insert(0.0) += 1.0);
+    let chi_squared: f64 = counts.values().map(|count: &f64| (count - 200.0).powi(2) / 200.0).sum();
+    // 359 degrees of freedom: a mean of 359 and a deviation of 27.
+    assert!(counts.len() == 360 && (280.0..440.0).contains(&chi_squared), "{chi_squared}");
+}
+
+fn arrangements(shape: Shape) -> impl Strategy<Value = Position> {
+    Just((0..shape.cells() as u16).collect::<Vec<_>>())
+        .prop_shuffle()
+        .prop_map(move |tiles| Position::new(shape, tiles).unwrap())
+}
+
+fn positions() -> impl Strategy<Value = Position> {
+    (2..12usize, 2..12usize).prop_flat_map(|(width, height)| arrangements(Shape::new(width, height).unwrap()))
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn boards_read_back(boards in prop::collection::vec(positions(), 1..4)) {
+        let written: Vec<String> = boards.iter().map(Position::to_string).collect();
+        let lists: Vec<String> = boards.iter().map(|board| format!("{:#?}", board.rows().collect::<Vec<_>>())).collect();
+        for text in [written.join("\n"), written.join("\n\n").replace('/', "\n"), lists.join("\n")] {
+            prop_assert_eq!(&read(&text, None), &written, "{}", text);
+        }
+    }
+
+    #[test]
+    fn moves_read_back(start in positions(), steps in prop::collection::vec(0..4usize, 0..60)) {
+        let mut end = start.clone();
+        let moves: Vec<Move> = steps.into_iter().map(|step| Move::ALL[step]).filter(|&step| end.slide(step).is_some()).collect();
+        for (notation, metric) in Notation::ALL.into_iter().flat_map(|notation| Metric::ALL.map(|metric| (notation, metric))) {
+            prop_assert_eq!(&notation.read(&notation.write_grouped(&moves, &start, metric), &start, metric).unwrap(), &moves);
+        }
+    }
+
+    #[test]
+    fn any_text_gives_boards_or_printable_faults(text in "[0-9a-fx _.,;:/|#\"\\[\\](){}\n\t\u{1b}é-]{0,60}") {
+        for item in read(&text, None) {
+            prop_assert!(!item.is_empty() && !item.contains(char::is_control));
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn solvability_agrees_with_breadth_first_search(
+        boards in prop::sample::select(vec!["2x2", "3x2", "2x3", "4x2", "2x4", "3x3"]).prop_flat_map(|size| prop::collection::vec(arrangements(shape(size)), 200))
+    ) {
+        let reached: HashSet<Position> = breadth_first(&boards[0], Metric::SingleTile).into_iter().map(|(board, ..)| board).collect();
+        for board in &boards {
+            prop_assert_eq!(board.can_reach(&boards[0]), reached.contains(board));
+        }
+    }
+}

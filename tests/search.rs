@@ -1,0 +1,223 @@
+//! The textbook searches, on tiles and on weighted graphs.
+
+mod common;
+
+use std::{
+    sync::atomic::{AtomicBool, Ordering},
+    time::Duration,
+};
+
+use common::*;
+use fifteen::{
+    Algorithm, Error, Estimator, Metric, Options,
+    heuristic::{Misplaced, TileSpace},
+    search::{self, Control, Cost, Guarantee, Order, Outcome, Progress, SearchSpace, Stop, Weight},
+};
+use proptest::prelude::*;
+
+const NODES: usize = 10;
+
+/// Node 0 is the start and the last is the goal.
+#[derive(Debug)]
+struct Graph {
+    edges: Vec<(usize, usize, Cost)>,
+    estimates: Vec<Cost>,
+}
+
+impl Graph {
+    /// The independent answer.
+    fn distance(&self, from: usize) -> Option<Cost> {
+        let successors =
+            |&node: &usize| self.edges.iter().filter(move |edge| edge.0 == node).map(|edge| (edge.1, edge.2));
+        pathfinding::prelude::dijkstra(&from, successors, |&node| node == NODES - 1).map(|(_, cost)| cost)
+    }
+
+    /// The cost of the outcome's path, which is checked edge by edge.
+    fn cost_of(&self, outcome: Outcome<usize>) -> Option<Cost> {
+        let Ok(path) = outcome.path else {
+            assert_eq!(outcome.path, Err(Stop::Exhausted));
+            return None;
+        };
+        let step = |pair: &[usize]| {
+            self.edges.iter().filter(|edge| [edge.0, edge.1] == pair).map(|edge| edge.2).min().unwrap()
+        };
+        assert_eq!((path.states[0], path.states.last()), (0, Some(&(NODES - 1))));
+        assert_eq!(path.states.windows(2).map(step).sum::<Cost>(), path.cost);
+        assert!(Some(outcome.lower_bound) <= self.distance(0));
+        assert!(path.guarantee != Guarantee::Optimal || Some(path.cost) == self.distance(0));
+        Some(path.cost)
+    }
+}
+
+impl SearchSpace for Graph {
+    type State = usize;
+
+    fn is_goal(&self, &node: &usize) -> bool {
+        node == NODES - 1
+    }
+
+    fn neighbours(&self, &node: &usize, mut visit: impl FnMut(usize, Cost)) {
+        self.edges.iter().filter(|edge| edge.0 == node).for_each(|edge| visit(edge.1, edge.2));
+    }
+
+    fn estimate(&self, &node: &usize) -> Cost {
+        self.estimates[node]
+    }
+}
+
+/// Each estimate is a random share of the true distance: admissible, and far from consistent.
+fn graphs() -> impl Strategy<Value = Graph> {
+    let edges = prop::collection::btree_map((0..NODES, 0..NODES), 0..20u32, 8..35);
+    (edges, prop::collection::vec(0..=4u32, NODES)).prop_map(|(edges, shares)| {
+        let mut graph = Graph {
+            edges: edges.into_iter().map(|((a, b), cost)| (a, b, cost)).collect(),
+            estimates: Vec::new(),
+        };
+        graph.estimates =
+            (0..NODES).map(|node| graph.distance(node).unwrap_or(50) * shares[node] / 4).collect();
+        graph
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(3000))]
+
+    #[test]
+    fn optimal_searches_agree_with_an_independent_dijkstra(graph in graphs()) {
+        let control = Control::default();
+        for outcome in [
+            search::best_first(&graph, 0, Order::Dijkstra, control),
+            search::best_first(&graph, 0, Order::A_STAR, control),
+            search::ida_star(&graph, 0, Weight::ONE, control),
+            search::rbfs(&graph, 0, control),
+            search::sma_star(&graph, 0, usize::MAX, control),
+            search::sma_star(&graph, 0, NODES, control),
+        ] {
+            prop_assert_eq!(graph.cost_of(outcome), graph.distance(0));
+        }
+    }
+
+    #[test]
+    fn sma_star_with_too_little_room_is_right_or_says_so(graph in graphs(), room in 1..6usize) {
+        let outcome = search::sma_star(&graph, 0, room, Control::default());
+        prop_assert!(outcome.stats.peak_open.unwrap_or(0) <= room as u64);
+        if outcome.path != Err(Stop::Memory) {
+            prop_assert_eq!(graph.cost_of(outcome), graph.distance(0));
+        }
+    }
+
+    #[test]
+    fn weighted_searches_keep_their_bound(graph in graphs(), factor in 1.0..4.0f64) {
+        let (weight, control, best) = (Weight::new(factor).unwrap(), Control::default(), graph.distance(0));
+        for outcome in [search::best_first(&graph, 0, Order::Weighted(weight), control), search::ida_star(&graph, 0, weight, control)] {
+            prop_assert_eq!(graph.cost_of(outcome).zip(best).map(|(cost, best)| f64::from(cost) <= factor * f64::from(best)), best.map(|_| true));
+        }
+        prop_assert_eq!(graph.cost_of(search::best_first(&graph, 0, Order::Greedy, control)).is_some(), best.is_some());
+    }
+}
+
+#[test]
+fn every_algorithm_agrees_with_breadth_first_search_on_tiles() {
+    for metric in Metric::ALL {
+        let sampled = breadth_first(&last("3x3"), metric).into_iter().step_by(9973);
+        let (boards, expected): (Vec<_>, Vec<_>) =
+            sampled.map(|(board, distance, _)| (board, distance)).unzip();
+        let heuristics = match metric {
+            Metric::SingleTile => ["manhattan", "max:linear-conflict+pdb:4-4"],
+            Metric::MultiTile => ["pdb", "max:walking-distance+pdb:2-2-2-2"],
+        };
+        for ((_, algorithm), heuristic) in
+            Algorithm::NAMED.into_iter().flat_map(|named| heuristics.map(|name| (named, name)))
+        {
+            let solver =
+                solver(Options { algorithm, metric, heuristic: heuristic.parse().unwrap(), ..options() });
+            if algorithm != Algorithm::Greedy {
+                assert_eq!(lengths(&solver, &boards), expected, "{algorithm} with {heuristic}");
+                continue;
+            }
+            for (solution, &best) in solver.solve_all(&boards).into_iter().flatten().zip(&expected) {
+                assert!(
+                    solution.lower_bound <= best
+                        && best <= solution.length
+                        && (!solution.optimal || solution.length == best)
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_weighted_answer_is_not_called_optimal() {
+    for algorithm in [Algorithm::AStar, Algorithm::Ida] {
+        let weight = Weight::new(2.0).unwrap();
+        let solution = solver(Options { algorithm, weight, heuristic: Estimator::Manhattan, ..options() })
+            .solve(&board(MEDIUM))
+            .unwrap();
+        assert!(!solution.optimal && solution.lower_bound <= 51 && (52..=102).contains(&solution.length));
+    }
+}
+
+fn limit_of(options: Options) -> fifteen::Limit {
+    match solver(options).solve(&board(HARDEST)) {
+        Err(Error::Limit(limit)) => *limit,
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn every_algorithm_stops_at_its_time_limit_with_a_sound_bound() {
+    for (_, algorithm) in Algorithm::NAMED.into_iter().filter(|&(name, _)| name != "greedy") {
+        let heuristic = Estimator::Partition("4-4-4-3".into());
+        let limit = limit_of(Options {
+            algorithm,
+            heuristic,
+            time_limit: Some(Duration::from_millis(20)),
+            ..options()
+        });
+        assert!(limit.stop == Stop::Time && (1..=80).contains(&limit.lower_bound), "{algorithm}: {limit:?}");
+    }
+}
+
+#[test]
+fn searches_with_lists_stop_at_their_memory_limit() {
+    for algorithm in [Algorithm::AStar, Algorithm::Bfs, Algorithm::Dijkstra, Algorithm::Bidirectional] {
+        let limit = limit_of(Options {
+            algorithm,
+            heuristic: Estimator::Manhattan,
+            memory_limit: Some(1 << 20),
+            ..options()
+        });
+        let kept = limit.stats.peak_open.unwrap() + limit.stats.peak_closed.unwrap();
+        assert!(limit.stop == Stop::Memory && (10_000..1 << 16).contains(&kept), "{algorithm}: {limit:?}");
+    }
+}
+
+#[test]
+fn a_search_can_be_watched_and_cancelled() {
+    let (goal, cancel) = (last("4x4"), AtomicBool::new(false));
+    let heuristic = Misplaced::new(&goal);
+    let space = TileSpace::single_tile(&goal, &heuristic).unwrap();
+    let watch = |progress: &Progress| cancel.store(progress.stats.generated > 0, Ordering::Relaxed);
+    let control = Control { cancel: Some(&cancel), watch: Some(&watch), ..Control::default() };
+    let outcome = search::ida_star(&space, space.state(board(HARDEST).pack().unwrap()), Weight::ONE, control);
+    assert_eq!(outcome.path.err(), Some(Stop::Cancelled));
+}
+
+#[test]
+fn a_very_long_path_is_a_limit_and_not_a_stack_overflow() {
+    struct Line;
+    impl SearchSpace for Line {
+        type State = u32;
+        fn is_goal(&self, &n: &u32) -> bool {
+            n == 0
+        }
+        fn neighbours(&self, &n: &u32, mut visit: impl FnMut(u32, Cost)) {
+            visit(n - 1, 1);
+        }
+        fn estimate(&self, &n: &u32) -> Cost {
+            n
+        }
+    }
+    assert_eq!(search::ida_star(&Line, 1_000_000, Weight::ONE, Control::default()).path, Err(Stop::Memory));
+    assert_eq!(search::rbfs(&Line, 1_000_000, Control::default()).path, Err(Stop::Memory));
+}
