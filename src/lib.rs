@@ -56,3 +56,7 @@ pub use solver::{
     UnknownName, Unsolvable,
 };
 pub use sys::{Cpu, OutOfMemory};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -25,10 +25,16 @@ impl Cell {
         matches!(self, Self::Word(_))
     }
 
+    pub fn tile(&self) -> Option<u16> {
+        if let Self::Tile(tile) = self { Some(*tile) } else { None }
+    }
+
+    pub fn word(&self) -> Option<&str> {
+        if let Self::Word(word) = self { Some(word) } else { None }
+    }
+
     fn new(token: &str) -> Self {
-        // Spreadsheets and numpy write 3 as `3.0` or `3.`.
-        let whole = token.split_once('.').filter(|(_, fraction)| fraction.bytes().all(|digit| digit == b'0'));
-        if let Ok(tile) = whole.map_or(token, |(whole, _)| whole).parse() {
+        if let Some(tile) = token.parse().ok().or_else(|| whole_float(token)) {
             Self::Tile(tile)
         } else if token.chars().all(|mark| BLANK_MARKS.contains(&mark))
             || BLANKS.iter().any(|blank| token.eq_ignore_ascii_case(blank))
@@ -44,6 +50,12 @@ impl Cell {
         let is_blank = BLANK_MARKS.contains(&digit) || "xX".contains(digit);
         digit.to_digit(16).or(is_blank.then_some(0)).map(|tile| Self::Tile(tile as u16))
     }
+}
+
+/// Spreadsheets and numpy write 3 as `3.0`, `3.` or `3.0e+00`.
+fn whole_float(token: &str) -> Option<u16> {
+    let value: f64 = token.contains(['.', '+']).then(|| token.parse().ok())??;
+    (f64::from(value as u16) == value).then_some(value as u16)
 }
 
 pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
@@ -110,15 +122,26 @@ fn hex_letters(cells: &[Cell]) -> Option<Vec<Cell>> {
 
 /// Whether cells are a title or a header, and so could not have been meant as part of a board.
 pub fn is_title(cells: &[Cell]) -> bool {
-    let mostly_digits = |word: &str| {
-        word.len() >= 8
-            && word.chars().filter(|c| !c.is_ascii_hexdigit()).count()
-                <= 2 - usize::from(word.contains(['-', '.', ':']))
-    };
-    let looks_numeric = |cell: &&Cell| matches!(cell, Cell::Word(word) if mostly_digits(word) && word.contains(|c: char| c.is_ascii_digit()));
-    let words = cells.iter().filter(|cell| cell.is_word()).count();
-    let tiles = cells.iter().filter(|cell| cell.is_tile()).count();
-    let starts_with_word = cells.iter().find(|cell| **cell != Cell::Empty).is_some_and(Cell::is_word);
-    let is_mistyped_board = words + tiles == 1 && cells.iter().any(|cell| looks_numeric(&cell));
-    words > 0 && !is_mistyped_board && (tiles <= words && tiles < 8 || starts_with_word && tiles < 3)
+    let words: Vec<&str> = cells.iter().filter_map(Cell::word).collect();
+    match (&words[..], cells.iter().filter_map(Cell::tile).count()) {
+        ([], _) => false,
+        ([only], 0) => !is_mistyped_board(only),
+        (_, tiles) => tiles <= words.len() && tiles < 8,
+    }
+}
+
+/// Whether a word is one slip away from a board without spaces.
+fn is_mistyped_board(word: &str) -> bool {
+    let slips = word.trim_start_matches("0x").matches(|c: char| !c.is_ascii_hexdigit()).count();
+    word.len() >= 8 && slips <= 1 && word.contains(|c: char| c.is_ascii_digit())
+}
+
+/// For a header such as `cell1,cell10,cell11`, the columns in the order of their numbers.
+pub fn column_order(header: &[Cell]) -> Option<Vec<usize>> {
+    let stem = header.first()?.word()?.trim_end_matches(|c: char| c.is_ascii_digit());
+    let number = |cell: &Cell| cell.word()?.strip_prefix(stem)?.parse::<u16>().ok();
+    let numbers: Vec<u16> = header.iter().map(number).collect::<Option<_>>()?;
+    let mut order: Vec<usize> = (0..header.len()).collect();
+    order.sort_by_key(|&column| numbers[column]);
+    Some(order)
 }

@@ -18,9 +18,7 @@ pub struct Context<'a> {
 pub fn interpret(rows: &[Vec<Cell>], context: Context) -> Result<(Position, bool), String> {
     // Words at the ends of a row are labels if the rest is a board, and otherwise the likely fault.
     let inner: Vec<&[Cell]> = rows.iter().map(|row| without_labels(row)).collect();
-    let word = |cell: &Cell| {
-        if let Cell::Word(word) = cell { Some(format!("{} is not a tile", quoted(word))) } else { None }
-    };
+    let word = |cell: &Cell| cell.word().map(|word| format!("{} is not a tile", quoted(word)));
     if let Some(fault) = inner.iter().copied().flatten().find_map(word) {
         return Err(fault);
     }
@@ -46,8 +44,7 @@ fn numbers(rows: &[&[Cell]]) -> Vec<Vec<u16>> {
     let start = rows.iter().filter_map(|row| row.iter().position(Cell::is_tile)).min().unwrap_or(0);
     let end =
         rows.iter().filter_map(|row| row.iter().rposition(Cell::is_tile)).max().map_or(0, |last| last + 1);
-    let number =
-        |cell: &Cell| if let Cell::Tile(tile) = cell { Some(*tile) } else { (!has_blank).then_some(0) };
+    let number = |cell: &Cell| cell.tile().or((!has_blank).then_some(0));
     rows.iter().map(|row| row.iter().take(end).skip(start).filter_map(number).collect()).collect()
 }
 

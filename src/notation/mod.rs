@@ -1,17 +1,19 @@
 //! Boards and moves, to and from text.
 //!
-//! Reading a board has three steps: `lines` decodes bytes into lines, `rows` finds rows of cells in
-//! them, and `reader` groups the rows, which `grid` then checks.
+//! Reading a board takes four steps: `lines` decodes bytes into lines, `rows` finds rows of `cells`
+//! in them, `grouper` decides which rows belong together, and `grid` makes those a position.
 
 mod cells;
 mod grid;
+mod grouper;
 mod lines;
 mod moves;
 mod reader;
 mod rows;
 
+pub use grouper::BoardError;
 pub use moves::{MAX_MOVES, MoveError, Notation};
-pub use reader::{BoardError, BoardReader, ReadError, parse_board};
+pub use reader::{BoardReader, ReadError, parse_board};
 
 /// The start of some user's text, in quotes, with nothing in it that a terminal would act on.
 pub fn quoted(text: &str) -> String {

@@ -18,8 +18,10 @@ pub enum Piece {
     Listed(Vec<Cell>),
     /// A whole board with row separators.
     Board(Vec<Vec<Cell>>),
-    /// An empty line or a title.
+    /// An empty line.
     Gap,
+    /// A title or a header.
+    Title(Vec<Cell>),
     /// The end of a list of lists.
     ListEnd,
 }
@@ -28,14 +30,15 @@ pub enum Piece {
 pub struct Splitter {
     /// The text since the last bracket, if that was an opening one. It may run over several lines.
     open: Option<String>,
-    /// How many opening brackets came in a row before `open`, which stays so to the list's end.
+    /// Whether the brackets are inside those of a list of lists.
     in_list: bool,
 }
 
 impl Splitter {
     pub fn split(&mut self, line: &str, pieces: &mut Vec<Piece>) {
-        let code = line.split('#').next().unwrap_or_default();
-        let code = code.split_once("//").map_or(code, |(code, _)| code).replace(['│', '┃', '║'], "|");
+        // A spreadsheet's error values must stay one word, which is then reported.
+        let line = line.replace("N/A", "NA").replace("n/a", "NA").replace("DIV/0", "DIV0");
+        let code = without_comment(&line).replace(['│', '┃', '║'], "|");
         if is_rule(&code) || code.trim().is_empty() && !line.trim().is_empty() {
             return;
         } else if self.open.is_none() && !code.contains(OPENING) && !code.contains(CLOSING) {
@@ -75,6 +78,17 @@ impl Splitter {
     pub fn finish(&mut self, pieces: &mut Vec<Piece>) {
         plain(&self.open.take().unwrap_or_default(), Piece::Row, pieces);
     }
+}
+
+/// A comment starts at `//` or `#`, but not in a spreadsheet's error value such as `#REF!`.
+fn without_comment(line: &str) -> &str {
+    let is_error_value = |at: usize| {
+        ["#NA", "#DIV0!", "#REF!", "#VALUE!", "#NUM!", "#NAME?"]
+            .iter()
+            .any(|value| line[at..].starts_with(value))
+    };
+    let hash = line.match_indices('#').map(|(at, _)| at).find(|&at| !is_error_value(at));
+    &line[..hash.into_iter().chain(line.find("//")).min().unwrap_or(line.len())]
 }
 
 /// Whether a line is only drawing, such as `+----+----+`.
@@ -129,16 +143,14 @@ fn separated(text: &str, row: fn(Vec<Cell>) -> Piece, pieces: &mut Vec<Piece>) {
         Some(separator) => filled(separator).map(cells).collect(),
         None => vec![cells(text)],
     };
-    let is_date = rows.len() == 3
-        && filled('/').skip(1).all(|part| tokens(part).count() == 1)
-        && rows.iter().flatten().any(Cell::is_word);
+    let is_date =
+        matches!(&rows[..], [before, month, _] if month.len() == 1 && before.iter().any(Cell::is_word));
     let all = || rows.iter().flatten();
-    if all().all(|cell| *cell == Cell::Empty)
-        || all().any(Cell::is_word) && is_title(&rows.concat())
-        || is_date && rows[1].len() == 1
-    {
-        pieces.push(Piece::Gap);
+    pieces.push(if is_date || all().all(|cell| *cell == Cell::Empty) {
+        Piece::Gap
+    } else if all().any(Cell::is_word) && is_title(&rows.concat()) {
+        Piece::Title(rows.concat())
     } else {
-        pieces.push(<[_; 1]>::try_from(rows).map_or_else(Piece::Board, |[only]| row(only)));
-    }
+        <[_; 1]>::try_from(rows).map_or_else(Piece::Board, |[only]| row(only))
+    });
 }

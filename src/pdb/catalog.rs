@@ -27,7 +27,7 @@ pub fn default_sizes(shape: Shape, metric: Metric, tier: Tier) -> Vec<usize> {
         (Metric::SingleTile, Tier::Large) if tiles <= 15 => even(2),
         (Metric::SingleTile, _) => even(tiles.div_ceil(6)),
         (Metric::MultiTile, _) if tiles <= 11 => even(tiles.min(5)),
-        (Metric::MultiTile, Tier::Small) => even(3),
+        (Metric::MultiTile, Tier::Small) => even(4),
         (Metric::MultiTile, Tier::Large) if tiles < 15 => even(5),
         (Metric::MultiTile, Tier::Large) => vec![2, 2, 3, 4, 4],
     }

@@ -60,9 +60,9 @@ impl List {
     #[inline(always)]
     fn put<L: Lanes>(&mut self, at: usize, words: &Words<L>, used: usize, keep: u32) -> usize {
         let at = at.min(LENGTH - MAX_LANES);
-        for word in 0..WORDS {
-            if word < used || word == CELLS {
-                words[word].compress(keep).store(&mut self.words[word][at..]);
+        for (index, (word, column)) in words.iter().zip(&mut self.words).enumerate() {
+            if index < used || index == CELLS {
+                word.compress(keep).store(&mut column[at..]);
             }
         }
         at + if L::COUNT == 1 { keep } else { keep.count_ones() } as usize
@@ -109,15 +109,15 @@ impl<const ROWS: usize, const WIDE: bool> SingleTile<'_, ROWS, WIDE> {
         for (at, _) in parents.vectors::<L>() {
             for row in 0..ROWS {
                 let words = L::load_rows(&rows[at * ROWS + row..], ROWS);
-                for word in 0..8 {
-                    L::store(words[word], &mut parents.words[8 * row + word][at..]);
+                for (word, column) in words.into_iter().zip(&mut parents.words[8 * row..]) {
+                    L::store(word, &mut column[at..]);
                 }
             }
             let words = parents.load::<L>(at);
             self.rules.blank_cells(words[HEAD]).store(&mut parents.words[CELLS][at..]);
             let mut degree = Vector::<L>::from(0);
             for (axis, column) in (0..).zip(&mut parents.extra) {
-                let next = ((words[STATE] & 0xffff) << 3 | 4 * axis).gather(&self.automaton.bytes);
+                let next = ((words[STATE] & 0xffff) << 3 | (4 * axis)).gather(&self.automaton.bytes);
                 next.store(&mut column[at..]);
                 degree = degree + (next & 0xffff).min(1) + (next >> 16).min(1);
             }
@@ -148,9 +148,9 @@ impl<const ROWS: usize, const WIDE: bool> SingleTile<'_, ROWS, WIDE> {
         for (at, _) in children.vectors::<L>() {
             let mut words = children.load::<L>(at);
             let probe = self.rules.slide(&mut words, view, vertical);
-            for word in 0..Self::USED {
-                if Rules::<ROWS, WIDE>::is_slid(word, view) {
-                    words[word].store(&mut children.words[word][at..]);
+            for (index, (word, column)) in words[..Self::USED].iter().zip(&mut children.words).enumerate() {
+                if Rules::<ROWS, WIDE>::is_slid(index, view) {
+                    word.store(&mut column[at..]);
                 }
             }
             probe.offset.store(&mut children.extra[0][at..]);

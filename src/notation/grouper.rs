@@ -1,0 +1,174 @@
+//! Groups rows into boards.
+//!
+//! The rows of one grid share no tiles, and two boards share nearly all. So a row begins a new
+//! board if most of its tiles have been seen, and empty lines need not be relied on.
+
+use std::collections::VecDeque;
+
+use super::{
+    cells::{Cell, column_order},
+    grid::{Context, interpret},
+    rows::Piece,
+};
+use crate::{
+    puzzle::{Position, Shape},
+    search::Set,
+};
+
+/// Text that was meant as a board and is not one.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{cause}", .line.map_or(String::new(), |line| format!("line {line}: ")))]
+pub struct BoardError {
+    /// The line where it starts, if the text has lines.
+    pub line: Option<usize>,
+    /// What is wrong.
+    pub cause: String,
+}
+
+#[derive(Default)]
+pub struct Grouper {
+    pub ready: VecDeque<Result<Position, BoardError>>,
+    size: Option<Shape>,
+    /// The rows of the board in hand, their tiles, and the line of the first.
+    rows: Vec<Vec<Cell>>,
+    seen: Set<u16>,
+    first_line: usize,
+    /// Whether there has been a gap among those rows, so that the next does not end them.
+    spaced: bool,
+    /// The order of the columns, if the last header numbered them.
+    columns: Option<Vec<usize>>,
+    /// As in [`Context`].
+    heading: Vec<u16>,
+    numbered: bool,
+}
+
+fn tiles(row: &[Cell]) -> impl Iterator<Item = u16> {
+    row.iter().filter_map(Cell::tile)
+}
+
+fn count(row: &[Cell]) -> usize {
+    tiles(row).count()
+}
+
+impl Grouper {
+    pub fn new(size: Option<Shape>) -> Self {
+        Self { size, ..Self::default() }
+    }
+
+    pub fn add(&mut self, piece: Piece, line: usize) {
+        match piece {
+            Piece::Row(row) => {
+                self.add_row(row, line);
+                if self.is_whole() {
+                    self.finish();
+                }
+            }
+            Piece::Listed(row) => self.add_row(row, line),
+            Piece::Board(rows) => {
+                self.take_heading(usize::MAX);
+                self.finish();
+                (self.rows, self.first_line) = (rows, line);
+                self.finish();
+            }
+            Piece::Title(cells) => {
+                self.columns = column_order(&cells).or(self.columns.take());
+                self.add(Piece::Gap, line);
+            }
+            Piece::Gap if self.rows.len() > 1 && !self.spaced && self.read().is_ok() => self.finish(),
+            Piece::ListEnd if self.rows.len() > 1 || self.is_whole() => self.finish(),
+            Piece::Gap | Piece::ListEnd => self.spaced = !self.rows.is_empty(),
+        }
+    }
+
+    fn add_row(&mut self, mut row: Vec<Cell>, line: usize) {
+        if let Some(columns) = self.columns.as_ref().filter(|columns| columns.len() == row.len()) {
+            row = columns.iter().map(|&column| row[column].clone()).collect();
+        }
+        if count(&row) > 1 {
+            self.take_heading(row.len());
+        }
+        if self.is_ended_by(&row) {
+            self.finish();
+        }
+        if self.rows.is_empty() {
+            self.first_line = line;
+        }
+        self.seen.extend(tiles(&row));
+        self.rows.push(row);
+        let has_every_row = self.size.is_some_and(|size| self.rows.len() == size.height());
+        if has_every_row && !self.is_column() && self.read().is_ok() {
+            self.finish();
+        }
+    }
+
+    /// Whether `row` cannot be part of the board in hand.
+    fn is_ended_by(&self, row: &[Cell]) -> bool {
+        let is_repeat = 2 * tiles(row).filter(|tile| self.seen.contains(tile)).count() > count(row);
+        if self.is_column() {
+            // A count of boards may equal the size that follows it.
+            let is_count_then_size = self.rows.len() == 1 && count(row) == 1;
+            is_repeat && !is_count_then_size || self.rows.len() > Shape::MAX_SIDE.pow(2)
+        } else {
+            let is_next_heading = row.len() == 1 && self.read().is_ok();
+            is_repeat || is_next_heading || self.rows.len() > Shape::MAX_SIDE
+        }
+    }
+
+    /// Whether the rows in hand have one number each. A few of them tell.
+    fn is_column(&self) -> bool {
+        !self.rows.is_empty() && self.rows.iter().take(3).chain(self.rows.last()).all(|row| count(row) == 1)
+    }
+
+    /// Before a row of `width` cells, takes a size, or a count and a size, as the board's heading.
+    fn take_heading(&mut self, width: usize) {
+        let size = match &self.rows[..] {
+            [size] => size,
+            [first, size] if count(first) == 1 => size,
+            _ => return,
+        };
+        // Two cells could be a row of a narrow grid, even if one is empty.
+        let is_narrower = matches!(count(size), 1 | 2) && (width > 2 || size.len() == 1);
+        let has_blank = self.seen.contains(&0) || count(size) == 2 && size.contains(&Cell::Empty);
+        if is_narrower && !has_blank {
+            self.heading = tiles(size).collect();
+            self.clear();
+        }
+    }
+
+    /// Whether the one row in hand is a board by itself, sound or mistyped, whatever follows.
+    fn is_whole(&self) -> bool {
+        let [row] = &self.rows[..] else { return false };
+        let cells = count(row);
+        if let Some(size) = self.size {
+            return cells >= size.cells();
+        }
+        let is_square = cells >= 9 && cells.isqrt().pow(2) == cells && self.heading != [cells as u16];
+        is_square && self.seen.contains(&0) && tiles(row).all(|tile| usize::from(tile) < cells)
+    }
+
+    fn read(&self) -> Result<(Position, bool), String> {
+        let context = Context { size: self.size, heading: &self.heading, numbered: self.numbered };
+        if self.rows.is_empty() || self.is_column() {
+            let flat = self.rows.iter().flatten().filter(|cell| **cell != Cell::Empty).cloned().collect();
+            return interpret(&[flat], context);
+        }
+        interpret(&self.rows, context)
+    }
+
+    /// Ends the board in hand.
+    pub fn finish(&mut self) {
+        if !self.rows.is_empty() {
+            let read = self.read().map_err(|cause| BoardError { line: Some(self.first_line), cause });
+            self.numbered = matches!(read, Ok((_, true)));
+            self.ready.push_back(read.map(|(position, _)| position));
+            self.heading.clear();
+            self.clear();
+        }
+    }
+
+    fn clear(&mut self) {
+        self.rows.clear();
+        self.seen.clear();
+        self.spaced = false;
+    }
+}
