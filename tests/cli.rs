@@ -70,6 +70,15 @@ fn a_limit_gives_the_bound_and_the_remedy() {
 }
 
 #[test]
+fn tables_that_do_not_fit_cost_one_board_its_proof_and_no_more() {
+    let input = format!("{}\n1 2/0 3", uniform(&last("5x5"), 1, 0)[0]);
+    let done = fifteen(&folder(), &["solve", "--optimal", "--memory-limit=20M", "--format=json"]).feed(input);
+    let records = done.records();
+    assert_eq!((done.code, &records[0]["status"], &records[1]["length"]), (4, &json!("limit"), &json!(1)));
+    assert!(records[0]["moves"].is_string());
+}
+
+#[test]
 fn choices_that_cannot_work_are_refused_with_the_reason() {
     let cases: [(&[&str], &str); 9] = [
         (&["pdb", "build", "--partition=1-8/8-15"], "tile 8 is listed twice"),

@@ -177,6 +177,20 @@ fn one_solver_serves_a_pool_of_callers() {
     assert_eq!(found, lengths(&solver(options()), &boards));
 }
 
+/// The upgrade needs the pool while other callers' searches fill it.
+#[test]
+fn callers_share_a_solver_while_it_moves_to_better_tables() {
+    let (folder, goal, metric) = (tempfile::tempdir().unwrap(), last("6x2"), Metric::MultiTile);
+    let store = Store::at(folder.path());
+    store.build(&fifteen::pdb::Partition::best(&goal, metric).unwrap(), None, &|_| {}).unwrap();
+    let (shared, boards) = (solver(Options { metric, store, ..options() }), uniform(&goal, 20, 6));
+    let found: Vec<Vec<u32>> = std::thread::scope(|scope| {
+        let callers: Vec<_> = (0..6).map(|_| scope.spawn(|| lengths(&shared, &boards))).collect();
+        callers.into_iter().map(|caller| caller.join().unwrap()).collect()
+    });
+    assert!(found.iter().all(|own| *own == lengths(&shared, &boards)));
+}
+
 #[test]
 fn more_than_four_groups_fall_back_to_the_plain_search() {
     assert_eq!(lengths(&solver(with_partition("3-3-3-3-3")), &[board(EASY)]), [35]);

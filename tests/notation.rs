@@ -62,7 +62,15 @@ fn one_board_in_many_hands() {
     }
     let utf16: Vec<u8> = format!("\u{feff}{A}\r\n").encode_utf16().flat_map(u16::to_be_bytes).collect();
     assert_eq!(read(utf16, None), [A]);
-    for text in ["413725806", "413\n725\n8_6", "4-1-3-7-2-5-8-0-6", "4 1 3 7 2 5 8 9 6"] {
+    for text in [
+        "id,t0,t1,t2,t3,t4,t5,t6,t7,t8,cost\n6,4,1,3,7,2,5,8,0,6,4",
+        ",0,1,2,3,4,5,6,7,8\n0,4,1,3,7,2,5,8,0,6",
+        "id,board,moves\n1,413725806,7",
+        "413725806",
+        "413\n725\n8_6",
+        "4-1-3-7-2-5-8-0-6",
+        "4 1 3 7 2 5 8 9 6",
+    ] {
         assert_eq!(read(text, None), [B], "{text}");
     }
 }
@@ -89,6 +97,12 @@ fn faults_name_their_line_and_cause_and_spare_their_neighbours() {
         ("4 1 3 7 2 5 8 0 6!", "\"6!\" is not a tile"),
         ("#DIV/0!,1,3,7,2,5,8,0,6", "\"#DIV0!\" is not a tile"),
         ("1;2;3;4\n5;6;7;8\n9;10;11;12\nN/A;;14;15", "\"NA\" is not a tile"),
+        ("1,413725803,7", "\"413725803\" is not a tile"),
+        ("4 1 3 7 2 5 8 0 6 4", "could be the first or the last"),
+        ("1 2 3 4\n5 6 7 8\n9 10 11 12\n# 13 14 15", "may be its last row"),
+        ("1 2 3 4\n5 6 7 8\n9 10 11 12\nl3 l4 l5 O", "may be its last row"),
+        ("{\"board\":\"1 2/0 3\",\"goal\":\"1 2/3 0\"}", "a goal of its own"),
+        ("1 2 3", "3 cells do not make"),
         ("41372580z", "\"41372580z\" is not a tile"),
         ("1 2 3 4 0 5", "6 cells could be 3x2 or 2x3"),
         ("9 1 2 3 4 5 6 7 8 0", "10 cells could be 5x2 or 2x5"),
@@ -96,7 +110,7 @@ fn faults_name_their_line_and_cause_and_spare_their_neighbours() {
         (",1,2,3,4,5,6,7,8,", "the first cell or the last"),
     ];
     for (text, cause) in cases {
-        let found = read(format!("{A}\n{text}\n{B}"), None);
+        let found = read(format!("{A}\n{text}\n{}", B.replace('/', " ")), None);
         let line = 2 + usize::from(text.starts_with("4\n"));
         assert!(
             found.len() == 3 && found[1].starts_with(&format!("line {line}: ")) && found[1].contains(cause),

@@ -218,6 +218,6 @@ fn a_very_long_path_is_a_limit_and_not_a_stack_overflow() {
             n
         }
     }
-    assert_eq!(search::ida_star(&Line, 1_000_000, Weight::ONE, Control::default()).path, Err(Stop::Memory));
-    assert_eq!(search::rbfs(&Line, 1_000_000, Control::default()).path, Err(Stop::Memory));
+    assert_eq!(search::ida_star(&Line, 1_000_000, Weight::ONE, Control::default()).path, Err(Stop::Depth));
+    assert_eq!(search::rbfs(&Line, 1_000_000, Control::default()).path, Err(Stop::Depth));
 }

@@ -23,7 +23,7 @@ pub use summary::{Disagreement, Summary, summarise};
 use crate::{
     pdb::Partition,
     puzzle::Position,
-    search::Stop,
+    search::{Stop, Weight},
     solver::{Algorithm, Error, Estimator, Options, Solution, Solver},
 };
 
@@ -106,9 +106,17 @@ impl Trial {
         Ok(())
     }
 
+    /// The algorithm's name, with the weight if there is one: `astar`, or `astar x1.5`.
+    pub fn search(&self) -> String {
+        match self.options.weight == Weight::ONE {
+            true => self.algorithm.to_string(),
+            false => format!("{} x{}", self.algorithm, self.options.weight.get()),
+        }
+    }
+
     /// The algorithm and the heuristic, as in `astar with manhattan`.
     pub fn name(&self) -> String {
-        format!("{} with {}", self.algorithm, self.heuristic)
+        format!("{} with {}", self.search(), self.heuristic)
     }
 
     /// The solution of each board, where there is one.

@@ -104,9 +104,8 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
     let trials = configurations(&args, &base, shape).into_iter().map(|options| Trial::new(options, &boards));
     let mut trials = trials.collect::<Result<Vec<_>, _>>()?;
     let (mut done, total) = (0, (trials.len() * boards.len()) as u64);
-    for trial in &mut trials {
-        let (name, algorithm, heuristic) =
-            (trial.name(), trial.algorithm.to_string(), trial.heuristic.to_string());
+    let finished = trials.iter_mut().try_for_each(|trial| {
+        let (name, algorithm, heuristic) = (trial.name(), trial.search(), trial.heuristic.to_string());
         console.show(name.clone(), Some((done, total)));
         trial.run(&boards, |board, Measurement { estimate, result }| {
             if let Some(records) = &mut records {
@@ -121,9 +120,14 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
             done += 1;
             console.show(name.clone(), Some((done, total)));
             anyhow::Ok(())
-        })?;
-    }
+        })
+    });
     console.clear();
+    // After Ctrl-C, the finished rows are still worth showing.
+    trials.retain(|trial| trial.measurements.len() == boards.len());
+    if !console.is_interrupted() || trials.is_empty() {
+        finished?;
+    }
 
     let summaries = summarise(&trials)?;
     if records.is_none() {
@@ -223,7 +227,7 @@ fn table(trials: &[Trial], summaries: &[Summary], markdown: bool) -> String {
     let cell = |value: Option<f64>, write: fn(f64) -> String| value.map_or("-".into(), write);
     let row = |(trial, summary): (&Trial, &Summary)| {
         vec![
-            trial.algorithm.to_string(),
+            trial.search(),
             trial.heuristic.to_string(),
             summary.solved.to_string(),
             summary.limited.to_string(),

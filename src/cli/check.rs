@@ -1,9 +1,11 @@
 //! `fifteen check`.
 
+use std::io::{self, Read};
+
 use anyhow::Context;
 use fifteen::{
     Error, Hint, IllegalMove, Mistake, Move, Position, Review, Solver,
-    notation::{MAX_MOVES, MoveError, Notation, parse_board},
+    notation::{MAX_MOVES, MoveError, Notation, decoded, parse_board},
 };
 use serde_json::{Value, json};
 
@@ -74,7 +76,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
     let (goal, style) =
         (solver.goal(board.shape())?, Style { notation: args.moves, metric: args.puzzle.metric });
     let text = match &args.solution[..] {
-        "-" => std::io::read_to_string(std::io::Read::take(std::io::stdin(), 8 * MAX_MOVES as u64))
+        "-" => io::read_to_string(decoded(io::stdin().take(8 * MAX_MOVES as u64)))
             .context("cannot read the moves")?,
         _ => args.solution,
     };
@@ -86,16 +88,15 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
     };
     let flipped: Vec<Move> = moves.iter().map(|step| step.opposite()).collect();
     let is_flipped = style.notation != Notation::Numbers && board.after(&flipped).as_ref() == Ok(&goal);
-    let mut number = style.metric.length(&moves) + 1;
     if let Err(IllegalMove { index }) = board.after(&moves) {
-        fault = Some(format!(
-            "{} would take the blank off the board",
-            style.moves(&moves[index..=index], &board)
-        ));
-        number = style.metric.length(&moves[..=index]);
-        moves.truncate(index);
+        // In the multi-tile metric, the whole push is at fault.
+        let legal = style.metric.length(&moves[..=index]) as usize - 1;
+        let run = style.metric.split(&moves).nth(legal).unwrap_or_default();
+        fault = Some(format!("{} would take the blank off the board", style.moves(run, &board)));
+        moves.truncate(style.metric.split(&moves).take(legal).map(<[_]>::len).sum());
     }
     let (end, length) = (board.after(&moves)?, style.metric.length(&moves));
+    let number = length + 1;
     let solves = fault.is_none() && end == goal;
 
     let record = Record::about(&board, Some(&goal))

@@ -13,7 +13,10 @@ use std::{
 use fifteen::{Event, Observer, pdb, search::Progress};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{exit::Exit, text::count};
+use super::{
+    exit::Exit,
+    text::{self, count},
+};
 
 /// How long a search has after Ctrl-C to report what it found. Anything else is simply ended, which
 /// is safe: a record is written in one piece, and a table appears only when it is complete.
@@ -22,7 +25,7 @@ const GRACE: Duration = Duration::from_millis(400);
 const SHOW_AFTER: Duration = Duration::from_secs(1);
 const LOG_EVERY: u64 = 10;
 /// Smaller tables are built without a word.
-const NOTABLE_ENTRIES: u64 = 50_000_000;
+const NOTABLE_BYTES: usize = 10_000_000;
 
 #[derive(Clone)]
 pub struct Console {
@@ -105,9 +108,6 @@ impl Console {
         let console = self.clone();
         Arc::new(move |event| match event {
             Event::Table(event) => console.on_table(event),
-            Event::Upgrading(name) => console.say(&format!(
-                "This job repays the {name} tables, so they are being built now and kept for next time."
-            )),
             Event::TooLittleMemory(name, cause) => {
                 console.say(&format!("note: using smaller tables than {name}, for which there is {cause}"))
             }
@@ -117,7 +117,14 @@ impl Console {
 
     pub fn on_table(&self, event: pdb::Event) {
         match event {
-            pdb::Event::Building { total, .. } if total < NOTABLE_ENTRIES => {}
+            pdb::Event::Missing { bytes, .. } if bytes < NOTABLE_BYTES => {}
+            pdb::Event::Missing { partition, bytes } => {
+                self.say(&format!(
+                    "Building the {partition} tables ({}), which are kept for next time.",
+                    text::bytes(bytes)
+                ));
+            }
+            pdb::Event::Building { total, .. } if total / 8 < NOTABLE_BYTES as u64 => {}
             pdb::Event::Building { table, done, total } => {
                 self.show(format!("Computing {table}"), Some((done, total)))
             }
@@ -141,13 +148,12 @@ impl Console {
         }
         let (seconds, nodes) = (stats.time.as_secs_f64(), stats.generated as f64);
         let mut message = format!(
-            "{seconds:.0} s: at least {lower_bound} moves; {} nodes, {} a second",
+            "{seconds:.0} s: at least {lower_bound} moves; {} nodes, {}/s",
             count(nodes),
             count(nodes / seconds)
         );
         if let Some(next) = next_bound_at.filter(|&next| next > stats.generated) {
-            message +=
-                &format!("; this bound should be settled in {:.0} s", (next as f64 / nodes - 1.0) * seconds);
+            message += &format!("; next bound in {:.0} s", (next as f64 / nodes - 1.0) * seconds);
         }
         match (self.bar.is_hidden(), stats.time.as_secs() / LOG_EVERY) {
             (false, _) => self.show(message, None),

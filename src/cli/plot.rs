@@ -74,11 +74,7 @@ fn chart(
             .legend(move |(x, y)| PathElement::new([(x, y), (x + 18, y)], colour.stroke_width(3)));
     }
     let mut legend = chart.configure_series_labels();
-    Ok(legend
-        .position(SeriesLabelPosition::UpperLeft)
-        .label_font((FONT, 15))
-        .background_style(WHITE.mix(0.8))
-        .draw()?)
+    Ok(legend.position(SeriesLabelPosition::UpperLeft).label_font((FONT, 15)).draw()?)
 }
 
 /// The geometric mean at each length. Past a board that the trial missed, it would flatter the trial.

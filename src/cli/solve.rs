@@ -1,6 +1,10 @@
 //! `fifteen solve`.
 
-use std::{io::IsTerminal, path::PathBuf, sync::atomic::Ordering};
+use std::{
+    io::IsTerminal,
+    path::{Path, PathBuf},
+    sync::atomic::Ordering,
+};
 
 use anyhow::Context;
 use fifteen::{
@@ -99,6 +103,9 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
     let (_, size) = args.puzzle.resolve()?;
     if !args.board.is_empty() {
         match parse_board(&args.board.join(" "), size) {
+            Err(_) if Path::new(&args.board[0]).is_file() => {
+                return Err(Usage("to read boards from a file, give --file".into()).into());
+            }
             Err(fault) if args.format == Format::Text => return Err(fault.into()),
             board => report.batch(vec![board.map_err(ReadError::Board)])?,
         }
@@ -184,8 +191,7 @@ impl Report<'_> {
     fn result(&mut self, board: &Position, result: Result<Solution, Error>) -> anyhow::Result<()> {
         let exit = result.as_ref().err().map_or(Exit::Done, Exit::of);
         let moves = text::solutions(&result).first();
-        let is_fatal = matches!(result, Err(Error::Tables(_))) || exit == Exit::Failure;
-        if is_fatal || exit == Exit::Interrupted && moves.is_none() {
+        if exit == Exit::Failure || exit == Exit::Interrupted && moves.is_none() {
             return Ok(result.map(drop)?);
         }
         let (gap, goal) = (self.begin(exit), self.solver.goal(board.shape()).ok());
@@ -199,7 +205,11 @@ impl Report<'_> {
             let needs_legend = moves.is_some_and(|moves| !moves.is_empty())
                 && !std::mem::replace(&mut self.has_legend, true);
             let legend = if needs_legend { self.style.legend() + "\n" } else { String::new() };
-            print(format!("{gap}{}{legend}", self.style.result(board, &result)))?;
+            // Someone who picks a search wants to know how it did.
+            let Options { algorithm, heuristic, .. } = self.solver.options();
+            let is_picked = *algorithm != Algorithm::default() || *heuristic != Estimator::default();
+            let cost = result.as_ref().ok().filter(|_| is_picked).map(|solution| text::cost(&solution.stats));
+            print(format!("{gap}{}{legend}{}", self.style.result(board, &result), cost.unwrap_or_default()))?;
         }
         if let Some((moves, goal)) = moves.zip(goal) {
             if self.show {

@@ -1,7 +1,11 @@
 //! Results for people.
 
 use comfy_table::{CellAlignment, Table, presets};
-use fifteen::{Error, Metric, Move, Position, Solution, notation::Notation, search::Stop};
+use fifteen::{
+    Error, Metric, Move, Position, Solution,
+    notation::Notation,
+    search::{Stats, Stop},
+};
 
 use super::record::status;
 
@@ -82,8 +86,13 @@ pub fn remedy(stop: Stop) -> &'static str {
     match stop {
         Stop::Memory => " Raise --memory-limit, or use --algorithm ida, which needs almost none.",
         Stop::Time => " Raise --time-limit, or use a stronger search; the default is the fastest.",
+        Stop::Depth => " Lower --weight, or use --algorithm astar.",
         _ => "",
     }
+}
+
+pub fn cost(Stats { generated, expanded, time, .. }: &Stats) -> String {
+    format!("{generated} nodes generated and {expanded} expanded, in {}.\n", seconds(time.as_secs_f64()))
 }
 
 pub fn grid(board: &Position) -> String {

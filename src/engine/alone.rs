@@ -18,6 +18,7 @@ use super::{
 use crate::{
     puzzle::Move,
     search::{Monitor, Stats, Stop},
+    sys::lock,
 };
 
 /// The nodes expanded at once.
@@ -76,9 +77,21 @@ struct State<'a, N> {
     hungry: usize,
 }
 
+/// Keeps the other threads from waiting for ever if this one unwinds, as an observer can make it.
+struct StopOnPanic<'h, 'a, K: Kernel>(&'h Hard<'a, K>);
+
+impl<K: Kernel> Drop for StopOnPanic<'_, '_, K> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.lock().stop = Some(Stop::Cancelled);
+            self.0.changed.notify_all();
+        }
+    }
+}
+
 impl<'a, K: Kernel> Hard<'a, K> {
     fn lock(&self) -> MutexGuard<'_, State<'a, K::Node>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     fn solutions(&self, mut search: Search<K::Node>, worker: &mut Worker<K>) -> Result<Vec<Vec<Move>>, Stop> {
@@ -166,6 +179,7 @@ impl<'a, K: Kernel> Hard<'a, K> {
 
     /// Explores a queue, then whatever others give away, until the iteration is over.
     fn work(&self, worker: &mut Worker<K>) {
+        let _guard = StopOnPanic(self);
         loop {
             self.explore(worker, u64::MAX);
             self.lock().busy -= 1;

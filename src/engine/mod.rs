@@ -26,7 +26,7 @@ use crate::{
 };
 
 /// The most tables in a set that the engine can use.
-pub const MAX_PATTERNS: usize = 4;
+pub const MAX_TABLES: usize = 4;
 
 /// The end of one board's search.
 pub struct Found {

@@ -37,6 +37,7 @@ pub struct MultiTile<'a> {
     tables: &'a Tables,
     views: &'a [Frame],
     goal: Board,
+    class_bits: usize,
     /// Each cell in both views.
     cells: [[u8; 2]; Board::MAX_CELLS],
     /// For each cell and axis, the cells that the blank can go to, nearest first on either side.
@@ -55,6 +56,7 @@ impl<'a> MultiTile<'a> {
         Self {
             tables: engine.tables,
             views: engine.views,
+            class_bits: engine.tables.index.parts[0].pattern.class_bits(),
             goal: Board::from_tiles((0..shape.cells()).map(|label| label ^ home)),
             cells: std::array::from_fn(|cell| [cell as u8, mirror(cell)]),
             lines: std::array::from_fn(|cell| axes.map(|steps| steps.map(|step| line(cell, step)))),
@@ -72,7 +74,7 @@ impl<'a> MultiTile<'a> {
         node.board = node.board.slide(from.into(), node.blank.into());
         for view in 0..2 {
             let (from, to) = (self.cell(from, view), self.cell(node.blank, view));
-            node.views[view] = node.views[view].slide(from, to, vertical == (view == 0));
+            node.views[view] = node.views[view].slide(from, to, vertical == (view == 0), self.class_bits);
         }
         node.blank = from;
     }

@@ -74,6 +74,7 @@ impl<N: Copy + Default> Queues<N> {
     /// Returns the stack that has room for a node that belongs on a full one.
     #[cold]
     fn make_room(&mut self, key: usize) -> usize {
+        // Unwanted nodes are never taken, so they need dropping only when their stack fills.
         if self.wanted[key % STACKS / 64] >> (key % 64) & 1 == 0 {
             self.stacks[key].len = 0;
         }

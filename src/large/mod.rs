@@ -16,9 +16,11 @@ use crate::{
     search::{Control, Monitor, Stats, Stop},
 };
 
-/// The default effort, in units of roughly a nanosecond. It is counted, not timed, so runs repeat.
-const PROOF_WORK: u64 = 400_000_000;
-const BEAM_WORK: u64 = 600_000_000;
+/// Effort is counted, not timed, so that runs repeat. This is the default, about a second's.
+const DEFAULT_EFFORT: u64 = 16;
+/// The work that a unit of effort buys, in roughly nanoseconds.
+const PROOF_WORK: u64 = 25_000_000;
+const BEAM_WORK: u64 = 37_500_000;
 /// The side of the corner that is left to the beam, and of the one that is solved optimally.
 const BEAM_SIDE: usize = 6;
 const EXACT_SIDE: usize = 3;
@@ -75,13 +77,12 @@ pub fn solve(start: &Position, goal: &Position, control: Control, effort: Effort
     let mut best = Best { moves: Vec::new(), lower_bound: 0, stats: Stats::default(), stop: None };
     let shape = start.shape();
     let node_work = 10 + (shape.width() + shape.height()) as u64;
-    let proof =
-        |sixteenths: u64| Control { node_limit: Some(PROOF_WORK / 16 / node_work * sixteenths), ..rest() };
+    let proof = |units: u64| Control { node_limit: Some(PROOF_WORK / node_work * units), ..rest() };
 
     let (first, rounds) = match (effort, control.time_limit) {
         (Effort::Glance, _) => (1, 1),
-        (Effort::Full, None) => (16, 2),
-        (Effort::Full, Some(_)) => (16, usize::MAX),
+        (Effort::Full, None) => (DEFAULT_EFFORT, 2),
+        (Effort::Full, Some(_)) => (DEFAULT_EFFORT, usize::MAX),
     };
 
     // Under a time limit, leave most of it to the methods that always give something.
@@ -93,16 +94,16 @@ pub fn solve(start: &Position, goal: &Position, control: Control, effort: Effort
     if best.stop.is_none() {
         return best;
     }
-    let reduction = Reduction::new(start, goal, EXACT_SIDE);
-    let (corner, ..) = exact::solve(&reduction.start, &reduction.goal, Control::default());
-    best.offer(reduction.around(corner.unwrap_or_default()));
+    let full = Reduction::new(start, goal, EXACT_SIDE);
+    let (corner, ..) = exact::solve(&full.start, &full.goal, Control::default());
+    best.offer(full.around(corner.expect("a search without limits ends in a solution")));
 
     let reduction =
         (shape.width().max(shape.height()) > BEAM_SIDE).then(|| Reduction::new(start, goal, BEAM_SIDE));
     // A short time limit still sees the first, narrow beam through.
-    for sixteenths in [1].into_iter().chain((4..30).map(|doublings| 1 << doublings)).take(rounds) {
+    for units in [1].into_iter().chain((0..26).map(|doublings| DEFAULT_EFFORT << doublings)).take(rounds) {
         let mut monitor = Monitor::new(rest(), best.lower_bound);
-        let work = BEAM_WORK / 16 * sixteenths / if reduction.is_some() { 2 } else { 1 };
+        let work = BEAM_WORK * units / if reduction.is_some() { 2 } else { 1 };
         let mut improve = || {
             if let Some(reduction) = &reduction {
                 let corner =
@@ -115,8 +116,8 @@ pub fn solve(start: &Position, goal: &Position, control: Control, effort: Effort
         };
         best.stop = improve().err();
         best.stats += monitor.stats;
-        if sixteenths > 16 && best.stop.is_none() && !best.is_optimal() {
-            best.prove(start, goal, proof(sixteenths));
+        if units > DEFAULT_EFFORT && best.stop.is_none() && !best.is_optimal() {
+            best.prove(start, goal, proof(units));
             best.stop = best.stop.filter(|&stop| stop != Stop::Nodes);
         }
         if best.stop.is_some() || best.is_optimal() {

@@ -24,7 +24,7 @@ impl Reduction {
         let (row, column) = shape.row_column(goal.blank());
         let walk =
             [vec![Move::Up; top.saturating_sub(row)], vec![Move::Left; left.saturating_sub(column)]].concat();
-        let target = goal.after(&walk).unwrap_or_else(|_| goal.clone());
+        let target = goal.after(&walk).expect("the walk stays on the board");
 
         let mut solver = Placer::new(start);
         let (mut row, mut column) = (0, 0);
@@ -50,7 +50,7 @@ impl Reduction {
             let renumbered =
                 cells.iter().map(|&cell| tiles.partition_point(|&tile| tile < whole.tiles()[cell]) as u16);
             Position::from_permutation(
-                Shape::new(shape.width() - left, shape.height() - top).unwrap_or(shape),
+                Shape::new(shape.width() - left, shape.height() - top).expect("two lines are left"),
                 renumbered.collect(),
             )
         };

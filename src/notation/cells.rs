@@ -126,6 +126,7 @@ pub fn is_title(cells: &[Cell]) -> bool {
     match (&words[..], cells.iter().filter_map(Cell::tile).count()) {
         ([], _) => false,
         ([only], 0) => !is_mistyped_board(only),
+        _ if words.iter().any(|word| word.len() >= 9 && is_mistyped_board(word)) => false,
         (_, tiles) => tiles <= words.len() && tiles < 8,
     }
 }
@@ -136,12 +137,34 @@ fn is_mistyped_board(word: &str) -> bool {
     word.len() >= 8 && slips <= 1 && word.contains(|c: char| c.is_ascii_digit())
 }
 
-/// For a header such as `cell1,cell10,cell11`, the columns in the order of their numbers.
-pub fn column_order(header: &[Cell]) -> Option<Vec<usize>> {
-    let stem = header.first()?.word()?.trim_end_matches(|c: char| c.is_ascii_digit());
-    let number = |cell: &Cell| cell.word()?.strip_prefix(stem)?.parse::<u16>().ok();
-    let numbers: Vec<u16> = header.iter().map(number).collect::<Option<_>>()?;
-    let mut order: Vec<usize> = (0..header.len()).collect();
-    order.sort_by_key(|&column| numbers[column]);
-    Some(order)
+/// Whether a token is a whole board without spaces, and not just a long number.
+pub fn is_unspaced_board(token: &str) -> bool {
+    let is_distinct = |cells: &[Cell]| (1..cells.len()).all(|at| !cells[..at].contains(&cells[at]));
+    token.len() >= 9 && unspaced(token).is_some_and(|cells| token.starts_with("0x") || is_distinct(&cells))
+}
+
+/// A header that numbers the columns of the board, such as `id,cell1,cell10,cell2,moves`.
+pub struct Columns {
+    /// How many it has in all.
+    pub width: usize,
+    /// The numbered ones, in the order of their numbers.
+    pub order: Vec<usize>,
+}
+
+impl Columns {
+    pub fn of(header: &[Cell]) -> Option<Self> {
+        let stem = header[header.len() / 2]
+            .word()
+            .map_or("", |word| word.trim_end_matches(|c: char| c.is_ascii_digit()));
+        let number = |cell: &Cell| cell.tile().or_else(|| cell.word()?.strip_prefix(stem)?.parse().ok());
+        let mut order: Vec<usize> =
+            (0..header.len()).filter(|&column| number(&header[column]).is_some()).collect();
+        order.sort_by_key(|&column| number(&header[column]));
+        (order.len() >= 4).then_some(Self { width: header.len(), order })
+    }
+
+    /// Whether cells are the header that pandas writes for unnamed columns: `,0,1,2,3`.
+    pub fn are_unnamed(cells: &[Cell]) -> bool {
+        matches!(cells, [Cell::Empty, rest @ ..] if rest.len() >= 9 && rest.iter().zip(0..).all(|(cell, n)| cell.tile() == Some(n)))
+    }
 }

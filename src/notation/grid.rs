@@ -12,6 +12,8 @@ pub struct Context<'a> {
     pub heading: &'a [u16],
     /// Whether the last board began with its number.
     pub numbered: bool,
+    /// Whether a line was skipped that could have been a damaged row.
+    pub may_lack_a_row: bool,
 }
 
 /// Returns the position, and whether it began with its number.
@@ -60,8 +62,12 @@ fn grid(rows: &[&[Cell]], context: Context) -> Result<Position, String> {
     let mut rows = numbers(rows);
     let width = rows.last().map_or(0, Vec::len);
     if let Some(uneven) = rows.iter().position(|row| row.len() != rows[0].len()) {
-        let fault =
-            format!("row {} has {} cells and row 1 has {}", uneven + 1, rows[uneven].len(), rows[0].len());
+        let fault = format!(
+            "row {} has {} cells and row 1 has {} (a blank needs a mark, such as 0)",
+            uneven + 1,
+            rows[uneven].len(),
+            rows[0].len()
+        );
         // The first number may be the board's own.
         if rows[0].len() != width + 1 || rows[1..].iter().any(|row| row.len() != width) {
             return Err(fault);
@@ -83,7 +89,11 @@ fn rectangle(rows: &[Vec<u16>], context: Context) -> Result<Position, String> {
         (None, &[a, b]) => [a, b] != sides && [b, a] != sides,
         _ => false,
     };
-    if is_cut_short {
+    if context.may_lack_a_row && context.size.is_none() && sides[0] == sides[1] + 1 {
+        return Err(format!(
+            "the line after this {shape} board may be its last row; if it is not, give --size {shape}"
+        ));
+    } else if is_cut_short {
         return Err(format!(
             "the board is {shape}, which is not the size on the line before it; if it is right, give --size {shape}"
         ));
@@ -125,6 +135,16 @@ fn flat(row: &[Cell], context: Context) -> Result<(Position, bool), String> {
         shape_of(count.saturating_sub(1)).filter(|shape| shape.cells() >= 9 || context.size.is_some());
     match (context.size, whole, after_number) {
         (size, _, Some(shape)) if whole.is_none() || size.is_some() || context.numbered => {
+            // Dropping the last number gives a board too only if it equals the first.
+            if !context.numbered
+                && tiles.first() == tiles.last()
+                && position(shape, tiles[1..].to_vec()).is_ok()
+            {
+                return Err(
+                    "the extra number could be the first or the last; put a colon after a board's number"
+                        .into(),
+                );
+            }
             let fault =
                 |fault| format!("there are {count} cells, and if the first is the board's number, {fault}");
             Ok((position(shape, tiles.split_off(1)).map_err(fault)?, true))

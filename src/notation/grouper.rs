@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 
 use super::{
-    cells::{Cell, column_order},
+    cells::{Cell, Columns},
     grid::{Context, interpret},
     rows::Piece,
 };
@@ -35,11 +35,11 @@ pub struct Grouper {
     first_line: usize,
     /// Whether there has been a gap among those rows, so that the next does not end them.
     spaced: bool,
-    /// The order of the columns, if the last header numbered them.
-    columns: Option<Vec<usize>>,
+    columns: Option<Columns>,
     /// As in [`Context`].
     heading: Vec<u16>,
     numbered: bool,
+    may_lack_a_row: bool,
 }
 
 fn tiles(row: &[Cell]) -> impl Iterator<Item = u16> {
@@ -71,8 +71,14 @@ impl Grouper {
                 self.finish();
             }
             Piece::Title(cells) => {
-                self.columns = column_order(&cells).or(self.columns.take());
+                self.columns = Columns::of(&cells).or(self.columns.take());
+                self.may_lack_a_row |= self.rows.last().is_some_and(|row| row.len() == cells.len());
                 self.add(Piece::Gap, line);
+            }
+            Piece::Doubt => self.may_lack_a_row |= !self.rows.is_empty(),
+            Piece::Fault(cause) => {
+                self.finish();
+                self.ready.push_back(Err(BoardError { line: Some(line), cause: cause.into() }));
             }
             Piece::Gap if self.rows.len() > 1 && !self.spaced && self.read().is_ok() => self.finish(),
             Piece::ListEnd if self.rows.len() > 1 || self.is_whole() => self.finish(),
@@ -81,8 +87,8 @@ impl Grouper {
     }
 
     fn add_row(&mut self, mut row: Vec<Cell>, line: usize) {
-        if let Some(columns) = self.columns.as_ref().filter(|columns| columns.len() == row.len()) {
-            row = columns.iter().map(|&column| row[column].clone()).collect();
+        if let Some(columns) = self.columns.as_ref().filter(|columns| columns.width == row.len()) {
+            row = columns.order.iter().map(|&column| row[column].clone()).collect();
         }
         if count(&row) > 1 {
             self.take_heading(row.len());
@@ -104,7 +110,10 @@ impl Grouper {
     /// Whether `row` cannot be part of the board in hand.
     fn is_ended_by(&self, row: &[Cell]) -> bool {
         let is_repeat = 2 * tiles(row).filter(|tile| self.seen.contains(tile)).count() > count(row);
-        if self.is_column() {
+        let is_other_width = self.rows.last().is_some_and(|last| count(last).abs_diff(count(row)) > 1);
+        if is_other_width && self.is_a_board(row) {
+            true
+        } else if self.is_column() {
             // A count of boards may equal the size that follows it.
             let is_count_then_size = self.rows.len() == 1 && count(row) == 1;
             is_repeat && !is_count_then_size || self.rows.len() > Shape::MAX_SIDE.pow(2)
@@ -137,17 +146,25 @@ impl Grouper {
 
     /// Whether the one row in hand is a board by itself, sound or mistyped, whatever follows.
     fn is_whole(&self) -> bool {
-        let [row] = &self.rows[..] else { return false };
+        matches!(&self.rows[..], [row] if count(row) == 0 || self.is_a_board(row))
+    }
+
+    fn is_a_board(&self, row: &[Cell]) -> bool {
         let cells = count(row);
         if let Some(size) = self.size {
             return cells >= size.cells();
         }
         let is_square = cells >= 9 && cells.isqrt().pow(2) == cells && self.heading != [cells as u16];
-        is_square && self.seen.contains(&0) && tiles(row).all(|tile| usize::from(tile) < cells)
+        is_square && tiles(row).any(|tile| tile == 0) && tiles(row).all(|tile| usize::from(tile) < cells)
     }
 
     fn read(&self) -> Result<(Position, bool), String> {
-        let context = Context { size: self.size, heading: &self.heading, numbered: self.numbered };
+        let context = Context {
+            size: self.size,
+            heading: &self.heading,
+            numbered: self.numbered,
+            may_lack_a_row: self.may_lack_a_row,
+        };
         if self.rows.is_empty() || self.is_column() {
             let flat = self.rows.iter().flatten().filter(|cell| **cell != Cell::Empty).cloned().collect();
             return interpret(&[flat], context);
@@ -169,6 +186,6 @@ impl Grouper {
     fn clear(&mut self) {
         self.rows.clear();
         self.seen.clear();
-        self.spaced = false;
+        (self.spaced, self.may_lack_a_row) = (false, false);
     }
 }

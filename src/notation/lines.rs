@@ -13,6 +13,11 @@ pub enum LineError {
     Binary,
 }
 
+/// UTF-8 from UTF-8, or from UTF-16 with a byte-order mark.
+pub fn decoded<R: Read>(input: R) -> DecodeReaderBytes<R, Vec<u8>> {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
+}
+
 pub struct Lines<R> {
     input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
     /// The number of the last line that was asked for.
@@ -22,8 +27,7 @@ pub struct Lines<R> {
 
 impl<R: Read> Lines<R> {
     pub fn new(input: R) -> Self {
-        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
-        Self { input: BufReader::new(decoded), number: 0, after_return: false }
+        Self { input: BufReader::new(decoded(input)), number: 0, after_return: false }
     }
 
     /// The next line, which ends at LF, CR or both. Reads nothing past that, so it never waits for

@@ -12,11 +12,12 @@ mod reader;
 mod rows;
 
 pub use grouper::BoardError;
+pub use lines::decoded;
 pub use moves::{MAX_MOVES, MoveError, Notation};
 pub use reader::{BoardReader, ReadError, parse_board};
 
 /// The start of some user's text, in quotes, with nothing in it that a terminal would act on.
-pub fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     const SHOWN: usize = 24;
     let start: String = text.chars().take(SHOWN).collect();
     format!("\"{}{}\"", start.escape_debug(), if start.len() < text.len() { "..." } else { "" })

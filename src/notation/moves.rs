@@ -88,9 +88,8 @@ impl Notation {
     /// Reads either form, in either case, with any spaces or commas. Letters are not checked
     /// against `start`. In the multi-tile metric a number may name any tile in line with the blank.
     pub fn read(self, text: &str, start: &Position, metric: Metric) -> Result<Vec<Move>, MoveError> {
-        let words = text
-            .split(|c: char| c.is_whitespace() || ",;[]\"'\u{feff}".contains(c))
-            .filter(|word| !word.is_empty());
+        let words =
+            text.split(|c: char| c.is_whitespace() || ",;[]\"'".contains(c)).filter(|word| !word.is_empty());
         let mut moves = Vec::new();
         let mut position = start.clone();
         let mut cells = start.cells_by_tile();

@@ -2,7 +2,7 @@
 //! titles, rules and brackets.
 
 use super::{
-    cells::{Cell, cells, count_tiles, is_title, tokens},
+    cells::{Cell, Columns, cells, count_tiles, is_title, is_unspaced_board, tokens},
     lines::MAX_LINE,
 };
 
@@ -24,6 +24,10 @@ pub enum Piece {
     Title(Vec<Cell>),
     /// The end of a list of lists.
     ListEnd,
+    /// A comment that holds only tiles, and so may be a row with `#` for its blank.
+    Doubt,
+    /// A line that is refused whole.
+    Fault(&'static str),
 }
 
 #[derive(Default)]
@@ -32,6 +36,8 @@ pub struct Splitter {
     open: Option<String>,
     /// Whether the brackets are inside those of a list of lists.
     in_list: bool,
+    /// Whether a header has named a column of goals.
+    has_goals: bool,
 }
 
 impl Splitter {
@@ -39,8 +45,20 @@ impl Splitter {
         // A spreadsheet's error values must stay one word, which is then reported.
         let line = line.replace("N/A", "NA").replace("n/a", "NA").replace("DIV/0", "DIV0");
         let code = without_comment(&line).replace(['│', '┃', '║'], "|");
-        if is_rule(&code) || code.trim().is_empty() && !line.trim().is_empty() {
+        let names = |column: &str| code.contains(column) && tokens(&code).any(|token| token == column);
+        let has_goal = self.has_goals || names("goal") && names("board");
+        if has_goal && count_tiles(&code) >= 4 {
+            return pieces.push(Piece::Fault(
+                "this record has a goal of its own; pass only the boards, and give --goal",
+            ));
+        }
+        self.has_goals = has_goal;
+        if is_rule(&code) {
             return;
+        } else if code.trim().is_empty() && !line.trim().is_empty() {
+            let comment = line.replace('#', " ");
+            let tiles = count_tiles(&comment);
+            return pieces.extend((tiles > 0 && tiles == tokens(&comment).count()).then_some(Piece::Doubt));
         } else if self.open.is_none() && !code.contains(OPENING) && !code.contains(CLOSING) {
             return plain(&code, Piece::Row, pieces);
         }
@@ -123,6 +141,11 @@ fn plain_fields(text: &str, row: fn(Vec<Cell>) -> Piece, pieces: &mut Vec<Piece>
     let separators: &[char] = if text.contains(['"', '\t']) { &['"', '\t'] } else { &[',', ';'] };
     let fields = text.split(separators).filter(holds_board);
     let boards: Vec<&str> = fields.filter(|field| separators[0] == '"' || is_spaced(field)).collect();
+    let boards = if boards.is_empty() {
+        tokens(text).filter(|token| is_unspaced_board(token)).collect()
+    } else {
+        boards
+    };
     if boards.is_empty() {
         separated(text, row, pieces);
     }
@@ -148,7 +171,9 @@ fn separated(text: &str, row: fn(Vec<Cell>) -> Piece, pieces: &mut Vec<Piece>) {
     let all = || rows.iter().flatten();
     pieces.push(if is_date || all().all(|cell| *cell == Cell::Empty) {
         Piece::Gap
-    } else if all().any(Cell::is_word) && is_title(&rows.concat()) {
+    } else if all().any(Cell::is_word) && is_title(&rows.concat())
+        || text.starts_with(',') && Columns::are_unnamed(&rows[0])
+    {
         Piece::Title(rows.concat())
     } else {
         <[_; 1]>::try_from(rows).map_or_else(Piece::Board, |[only]| row(only))

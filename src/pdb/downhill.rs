@@ -95,7 +95,7 @@ impl Tables {
             let along = |step: Move| {
                 let slide = move |&(arrangement, to): &(Arrangement, usize)| {
                     let from = pattern.shape.source(to, step)?;
-                    Some((arrangement.slide(from, to, step.is_vertical()), from))
+                    Some((arrangement.slide(from, to, step.is_vertical(), pattern.class_bits()), from))
                 };
                 std::iter::successors(Some((arrangement, blank)), slide).skip(1)
             };

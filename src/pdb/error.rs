@@ -50,6 +50,8 @@ pub enum Error {
 #[derive(Clone, Copy, Debug)]
 #[allow(missing_docs)]
 pub enum Event<'a> {
+    /// Some tables of a partition are not stored. All of them take this many bytes.
+    Missing { partition: &'a str, bytes: usize },
     /// A build has started or advanced. Both counts are entries.
     Building { table: &'a str, done: u64, total: u64 },
     /// The build has ended.

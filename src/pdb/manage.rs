@@ -9,7 +9,8 @@ use super::{
     file::{self, Header},
     index::Index,
     partition::Partition,
-    store::{Kind, Store, Supply, at},
+    store::{Kind, Store, at},
+    supply::Supply,
 };
 use crate::{
     puzzle::Metric,

@@ -18,6 +18,7 @@ mod partition;
 mod pattern;
 mod sequences;
 mod store;
+mod supply;
 mod tables;
 
 pub(crate) use automaton::Automaton;
@@ -30,5 +31,5 @@ pub(crate) use partition::MAX_PATTERNS;
 pub use partition::{Partition, PartitionError};
 pub(crate) use sequences::Arrangement;
 pub use store::Store;
-pub(crate) use store::Supply;
+pub(crate) use supply::Supply;
 pub(crate) use tables::Tables;

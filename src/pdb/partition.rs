@@ -75,7 +75,7 @@ impl Partition {
     }
 
     fn from_groups(frame: &Frame, metric: Metric, mut groups: Vec<Cells>) -> Result<Self, PartitionError> {
-        if groups.len() > MAX_PATTERNS {
+        if metric == Metric::SingleTile && groups.len() > MAX_PATTERNS {
             return Err(PartitionError::TooManyGroups);
         }
         let name = name_of(groups.iter().map(|group| group.count_ones() as usize));

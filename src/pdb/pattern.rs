@@ -7,8 +7,8 @@ use crate::puzzle::{Board, Metric, Shape};
 
 /// The most tiles of a single-tile pattern: 8! ranks fit in 16 bits.
 pub const MAX_TILES: usize = 8;
-/// The most classes of a multi-tile pattern: a class fits in two bits.
-pub const MAX_CLASSES: usize = 4;
+/// The most classes of a multi-tile pattern: a class fits in three bits.
+pub const MAX_CLASSES: usize = 8;
 /// The most tiles that a multi-tile pattern leaves out: its blocks are numbered in 16 bits.
 const MAX_LEFT_OUT: usize = 5;
 /// The most arrangements of the tracked tiles: 7 tiles on 25 cells, rounded up.
@@ -49,6 +49,11 @@ impl Pattern {
         self.classes.iter().position(|class| class >> label & 1 == 1)
     }
 
+    /// The bits that it takes to name a class.
+    pub fn class_bits(&self) -> usize {
+        if self.classes.len() <= 4 { 2 } else { 3 }
+    }
+
     /// Says why no table can be built, if that is so.
     pub fn check_size(&self) -> Result<(), String> {
         let (size, cells) = (self.size(), self.shape.cells());
@@ -68,6 +73,9 @@ impl Pattern {
                     "multi-tile tables take at most {} groups, the last of at most {MAX_LEFT_OUT} tiles",
                     MAX_CLASSES + 1
                 ))
+            }
+            Metric::MultiTile if size * self.class_bits() > 30 => {
+                Err("with over five groups, all but the last hold at most 10 tiles".into())
             }
             _ if arrangements > MAX_ARRANGEMENTS => Err(format!(
                 "a table of {size} tiles would have {:.1} billion arrangements, and the limit is {} billion",

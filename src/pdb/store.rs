@@ -13,10 +13,10 @@ use etcetera::BaseStrategy;
 
 use super::{
     error::{Damage, Error, Event},
-    file::{self, Header},
+    file,
     pattern::{Pattern, standard_shape},
 };
-use crate::{puzzle::Shape, sys::Threads};
+use crate::puzzle::Shape;
 
 /// Where tables are kept between runs.
 ///
@@ -136,7 +136,7 @@ impl Store {
     }
 
     /// Waits to be the only builder of a table.
-    fn lock(&self, name: &str, notify: &dyn Fn(Event)) -> Result<File, Error> {
+    pub(super) fn lock(&self, name: &str, notify: &dyn Fn(Event)) -> Result<File, Error> {
         let lock = self.lock_file(name)?;
         // Where the file system has no locks, a table may be built twice, which is safe.
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
@@ -146,7 +146,7 @@ impl Store {
         Ok(lock)
     }
 
-    fn partial(&self, name: &str) -> Result<tempfile::NamedTempFile, Error> {
+    pub(super) fn partial(&self, name: &str) -> Result<tempfile::NamedTempFile, Error> {
         let folder = self.folder().ok_or(Error::NoFolder)?;
         // `File::create_new` follows the umask, where `tempfile` alone would make the table private.
         let partial = tempfile::Builder::new()
@@ -159,70 +159,4 @@ impl Store {
 
 pub(super) fn at(path: &Path) -> impl Fn(io::Error) -> Error {
     |cause| Error::Folder { path: path.into(), cause }
-}
-
-/// The means to get tables.
-#[derive(Clone, Copy)]
-pub(crate) struct Supply<'a> {
-    pub store: &'a Store,
-    pub threads: &'a Threads,
-    pub notify: &'a (dyn Fn(Event) + Sync),
-    /// The most memory that a set of tables may take, building included.
-    pub memory: Option<usize>,
-    /// Whether it is an error that a table cannot be kept.
-    pub must_keep: bool,
-}
-
-impl Supply<'_> {
-    /// Fills `contents` from the table's file, or else by `build`, which returns the histogram.
-    pub(super) fn obtain(
-        &self,
-        name: &str,
-        contents: &mut [u8],
-        build: impl FnOnce(&mut [u8]) -> Result<Vec<u64>, Error>,
-    ) -> Result<(), Error> {
-        if self.store.0 == Place::Memory && !self.must_keep {
-            return build(contents).map(drop);
-        }
-        let (_lock, mut partial, path) = match self.load_or_reserve(name, contents) {
-            Ok(None) => return Ok(()),
-            Ok(Some(reserved)) => reserved,
-            Err(cause) => return self.not_kept(cause).and_then(|()| build(contents)).map(drop),
-        };
-        let histogram = build(contents)?;
-        let written = Header::of(name, contents, histogram).write(contents, partial.as_file_mut());
-        let kept =
-            written.and_then(|()| partial.as_file().sync_all()).and_then(|()| Ok(partial.persist(&path)?));
-        kept.map(drop).or_else(|cause| self.not_kept(Error::Folder { path, cause }))
-    }
-
-    /// Loads the table, or returns its lock, a file to write it to, and its path.
-    fn load_or_reserve(
-        &self,
-        name: &str,
-        contents: &mut [u8],
-    ) -> Result<Option<(File, tempfile::NamedTempFile, PathBuf)>, Error> {
-        let path = self.store.path(name, "pdb")?;
-        let mut load = || file::load(&path, name, contents, self.threads);
-        if load().is_ok() {
-            return Ok(None);
-        }
-        let lock = self.store.lock(name, self.notify);
-        // Whoever held the lock may have built it.
-        match load() {
-            Ok(_) => return Ok(None),
-            Err(damage @ Damage::Newer(_)) => return Err(Error::File { path, damage }),
-            Err(Damage::Unreadable(_)) if !path.exists() => {}
-            Err(damage) => (self.notify)(Event::Damaged { path: &path, damage: &damage }),
-        }
-        Ok(Some((lock?, self.store.partial(name)?, path)))
-    }
-
-    fn not_kept(&self, cause: Error) -> Result<(), Error> {
-        if self.must_keep {
-            return Err(cause);
-        }
-        (self.notify)(Event::NotKept { cause: &cause });
-        Ok(())
-    }
 }

@@ -66,3 +66,10 @@ impl Metric {
         self.split(moves).count() as u32
     }
 }
+
+/// Writes the way the tile slides, as a word.
+impl std::fmt::Display for Move {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.pad(["down", "right", "left", "up"][*self as usize])
+    }
+}

@@ -8,6 +8,7 @@ use super::{Board, Move, Shape};
 /// use fifteen::{Goal, Move, Position};
 ///
 /// let mut position: Position = "1 2 3/4 5 6/7 0 8".parse()?;
+/// assert_eq!((position.move_of(8), position.move_of(1)), (Some(Move::Left), None));
 /// assert_eq!(position.slide(Move::Left), Some(8));
 /// assert_eq!(Some(position.clone()), Goal::Last.position(position.shape()));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -107,6 +108,11 @@ impl Position {
     pub fn pack(&self) -> Option<Board> {
         let fits = self.tiles.len() <= Board::MAX_CELLS;
         fits.then(|| Board::from_tiles(self.tiles.iter().map(|&tile| tile.into())))
+    }
+
+    /// The move that slides `tile`, if that is next to the blank.
+    pub fn move_of(&self, tile: u16) -> Option<Move> {
+        self.shape.moves(self.blank).find(|&(_, cell)| self.tiles[cell] == tile).map(|(step, _)| step)
     }
 
     /// Makes a move and returns the tile that slid. An illegal move changes nothing.

@@ -2,12 +2,12 @@
 
 use super::{Control, Cost, Monitor, Outcome, SearchSpace, Stop, Weight};
 
-/// The longest path of a recursive search. A longer one is [`Stop::Memory`], not a stack overflow.
+/// The longest path of a recursive search. A longer one is [`Stop::Depth`], not a stack overflow.
 pub(super) const MAX_DEPTH: usize = 2500;
 
 /// Runs depth-first searches under a rising bound on cost plus weighted estimate.
 ///
-/// A path of over 2,500 steps ends it with [`Stop::Memory`].
+/// A path of over 2,500 steps ends it with [`Stop::Depth`].
 pub fn ida_star<S: SearchSpace>(
     space: &S,
     start: S::State,
@@ -63,7 +63,7 @@ impl<S: SearchSpace, W: Fn(Cost) -> Cost> Dive<'_, '_, S, W> {
             self.end = Some(Ok(cost));
             return;
         }
-        if let Err(stop) = if depth < MAX_DEPTH { self.monitor.expand() } else { Err(Stop::Memory) } {
+        if let Err(stop) = if depth < MAX_DEPTH { self.monitor.expand() } else { Err(Stop::Depth) } {
             self.end = Some(Err(stop));
             return;
         }

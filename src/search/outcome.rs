@@ -38,6 +38,8 @@ pub enum Stop {
     Time,
     #[error("the memory limit was reached")]
     Memory,
+    #[error("the path grew too long for a recursive search")]
+    Depth,
     #[error("the node limit was reached")]
     Nodes,
     #[error("the search was interrupted")]

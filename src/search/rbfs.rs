@@ -5,7 +5,7 @@ use super::{Control, Cost, Guarantee, Monitor, Outcome, SearchSpace, Stop, ida::
 /// Expands new nodes in best-first order, keeping only the path and its siblings. A subtree that
 /// it leaves is remembered by its best value.
 ///
-/// A path of over 2,500 steps ends it with [`Stop::Memory`].
+/// A path of over 2,500 steps ends it with [`Stop::Depth`].
 pub fn rbfs<S: SearchSpace>(space: &S, start: S::State, control: Control) -> Outcome<S::State> {
     let value = space.estimate(&start);
     let mut search =
@@ -41,7 +41,7 @@ impl<S: SearchSpace> Rbfs<'_, S> {
         if self.space.is_goal(&node.state) {
             return Err(Ok(node.cost));
         } else if self.path.len() > MAX_DEPTH {
-            return Err(Err(Stop::Memory));
+            return Err(Err(Stop::Depth));
         }
         self.monitor.expand().map_err(Err)?;
         let first = self.siblings.len();

@@ -20,16 +20,12 @@ pub use self::{
     outcome::{Error, Limit, Solution, Unsolvable},
     review::{Hint, Mistake, Review},
 };
-use self::{
-    outcome::Attempt,
-    plan::{Plan, lock},
-    run::Run,
-};
+use self::{outcome::Attempt, plan::Plan, run::Run};
 use crate::{
     heuristic::Heuristic,
     puzzle::{Position, Shape},
     search::{Control, Progress, Stats},
-    sys::Threads,
+    sys::{Threads, lock},
 };
 
 /// Solves boards of any shape. It is `Sync`: threads share one solver, and so one copy of its tables.

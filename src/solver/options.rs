@@ -23,8 +23,6 @@ pub type Observer = Arc<dyn Fn(Event) + Send + Sync>;
 pub enum Event<'a> {
     /// A table is being built, waited for or repaired, or cannot be kept.
     Table(pdb::Event<'a>),
-    /// The job has grown long enough to repay building the tables of this partition.
-    Upgrading(&'a str),
     /// The tables of this partition do not fit, so smaller ones are used.
     TooLittleMemory(&'a str, OutOfMemory),
     /// A search is taking a while.

@@ -1,10 +1,14 @@
 //! What a solver keeps for one shape: its goal, and the tables that it has loaded so far.
 //!
-//! Tables are only ever got on the caller's thread, under a lock, and never by a search.
+//! Tables are only ever got on the caller's thread, under a lock that no search takes: getting
+//! them needs the pool, which searches that waited for that lock would fill.
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
+    sync::{
+        Arc, Mutex, Weak,
+        atomic::{AtomicU64, Ordering},
+    },
 };
 
 use super::{Error, Estimator, Event, Options};
@@ -12,17 +16,13 @@ use crate::{
     heuristic::{Any, Classes, LinearConflict, Manhattan, Max, Misplaced, Patterns, WalkingDistance},
     pdb::{self, Automaton, Partition, Supply, Tables},
     puzzle::{Frame, Metric, Position},
-    sys::Threads,
+    sys::{Threads, lock},
 };
 
 /// Searching this many nodes with the quick tables takes about as long as loading the best ones,
 /// and this many a good part of the time to build them.
 const NODES_WORTH_LOADING: u64 = 1_500_000;
 const NODES_WORTH_BUILDING: u64 = 100_000_000;
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 pub(super) struct Plan {
     pub goal: Position,
@@ -31,19 +31,41 @@ pub(super) struct Plan {
     threads: Arc<Threads>,
     /// The tables that `tier` or `heuristic` holds, so that they share one copy.
     loaded: Mutex<HashMap<Partition, Weak<Tables>>>,
-    tier: Mutex<Option<Tier>>,
+    tier: Mutex<Option<Arc<Tier>>>,
     automaton: Mutex<Option<Arc<Automaton>>>,
     heuristic: Mutex<Option<Arc<Max>>>,
 }
 
 /// The tables in use.
-#[derive(Clone)]
 pub(super) struct Tier {
     pub tables: Arc<Tables>,
-    /// The nodes that may yet be searched before better tables take over, if there are any.
-    pub allowance: Option<u64>,
-    /// Whether the better tables only have to be loaded.
-    is_stored: bool,
+    /// `None` if no better tables will take over.
+    pub allowance: Option<Allowance>,
+}
+
+/// The nodes that may yet be searched with the quick tables.
+pub(super) struct Allowance {
+    nodes: AtomicU64,
+    /// Even easy boards soon repay a mere load.
+    least_per_board: u64,
+}
+
+impl Allowance {
+    fn until(is_stored: bool) -> Self {
+        match is_stored {
+            true => Self { nodes: NODES_WORTH_LOADING.into(), least_per_board: NODES_WORTH_LOADING / 3 },
+            false => Self { nodes: NODES_WORTH_BUILDING.into(), least_per_board: 0 },
+        }
+    }
+
+    pub fn left(&self) -> u64 {
+        self.nodes.load(Ordering::Relaxed)
+    }
+
+    pub fn spend(&self, nodes: u64) {
+        let rest = |left: u64| left.saturating_sub(nodes.max(self.least_per_board));
+        self.nodes.update(Ordering::Relaxed, Ordering::Relaxed, rest);
+    }
 }
 
 fn cached<T>(
@@ -83,41 +105,23 @@ impl Plan {
     }
 
     /// The tables for the engine's next boards.
-    pub fn tier(&self) -> Result<Tier, Error> {
+    pub fn tier(&self) -> Result<Arc<Tier>, Error> {
         let mut held = lock(&self.tier);
-        let tier = match (held.clone(), &self.options.heuristic) {
-            (Some(tier), _) if tier.allowance != Some(0) => tier,
-            (Some(tier), _) => Tier {
-                tables: self.best_tables(tier.is_stored)?.unwrap_or(tier.tables),
-                allowance: None,
-                ..tier
-            },
-            (None, Estimator::Partition(text)) => {
-                Tier { tables: self.load(&self.partition(text)?)?, allowance: None, is_stored: false }
-            }
+        let is_spent = |tier: &Tier| tier.allowance.as_ref().is_some_and(|allowance| allowance.left() == 0);
+        let (tables, allowance) = match (&*held, &self.options.heuristic) {
+            (Some(tier), _) if !is_spent(tier) => return Ok(tier.clone()),
+            (Some(quick), _) => (self.best_tables()?.unwrap_or_else(|| quick.tables.clone()), None),
+            (None, Estimator::Partition(text)) => (self.load(&self.partition(text)?)?, None),
             (None, _) => {
                 let (quick, best) = (self.quick()?, self.best()?);
-                let is_stored = self.supply(|supply| supply.is_stored(&best));
-                let allowance = (quick != best).then_some(if is_stored {
-                    NODES_WORTH_LOADING
-                } else {
-                    NODES_WORTH_BUILDING
-                });
-                if self.goal.pack().is_none() && !is_stored {
-                    self.options.notify(Event::Upgrading(best.name()));
-                }
-                Tier { tables: self.load(&quick)?, allowance, is_stored }
+                (self.load(&quick)?, (quick != best).then(|| Allowance::until(self.is_stored(&best))))
             }
         };
-        Ok(held.insert(tier).clone())
+        Ok(held.insert(Tier { tables, allowance }.into()).clone())
     }
 
-    /// Counts a board's search against the allowance. Even easy boards soon repay a mere load.
-    pub fn spend(&self, nodes: u64) {
-        if let Some(Tier { allowance: Some(allowance), is_stored, .. }) = &mut *lock(&self.tier) {
-            *allowance =
-                allowance.saturating_sub(if *is_stored { nodes.max(NODES_WORTH_LOADING / 3) } else { nodes });
-        }
+    fn is_stored(&self, partition: &Partition) -> bool {
+        self.supply(|supply| supply.is_stored(partition))
     }
 
     fn quick(&self) -> Result<Partition, Error> {
@@ -129,11 +133,8 @@ impl Plan {
     }
 
     /// The best tables, if there is memory for them.
-    fn best_tables(&self, is_stored: bool) -> Result<Option<Arc<Tables>>, Error> {
+    fn best_tables(&self) -> Result<Option<Arc<Tables>>, Error> {
         let best = self.best()?;
-        if !is_stored {
-            self.options.notify(Event::Upgrading(best.name()));
-        }
         match self.load(&best) {
             Err(pdb::Error::OutOfMemory(cause)) => {
                 self.options.notify(Event::TooLittleMemory(best.name(), cause))
@@ -188,11 +189,7 @@ impl Plan {
             Estimator::Partition(text) => self.load(&self.partition(text)?)?,
             Estimator::Pdb => {
                 let best = self.best()?;
-                let stored = if self.supply(|supply| supply.is_stored(&best)) {
-                    self.best_tables(true)?
-                } else {
-                    None
-                };
+                let stored = if self.is_stored(&best) { self.best_tables()? } else { None };
                 stored.map_or_else(|| Ok::<_, Error>(self.load(&self.quick()?)?), Ok)?
             }
         };

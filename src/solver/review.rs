@@ -3,14 +3,25 @@
 use super::{Error, Solution, Solver};
 use crate::puzzle::{Metric, Move, Position};
 
+/// The longest game whose moves are judged. Each takes a search and some memory.
+const MAX_JUDGED: u32 = 10_000;
+
 /// What to play next.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hint {
     /// A solution from here. Its length is the number of moves still needed.
     pub solution: Solution,
     /// Every move that begins an optimal solution, each as the single-tile moves it is made of. If
-    /// `solution` is not proved optimal, only its own first move.
+    /// `solution` is not proved optimal, only its own first move. Over 16 cells a move is left out
+    /// if no short enough solution was found after it.
     pub best: Vec<Vec<Move>>,
+}
+
+impl Hint {
+    /// The first tile to slide, unless the board is solved.
+    pub fn next(&self) -> Option<Move> {
+        self.solution.moves.first().copied()
+    }
 }
 
 /// A move that lost ground.
@@ -36,7 +47,7 @@ pub struct Review {
     /// The solver's own solution of the start board.
     pub reference: Solution,
     /// The moves that lost ground. The losses add up to the excess over the optimum. Over 16 cells
-    /// the moves are not judged, and this is `None`.
+    /// or 10,000 moves they are not judged, and this is `None`.
     pub mistakes: Option<Vec<Mistake>>,
     /// The board where the game ends.
     pub end: Position,
@@ -57,7 +68,7 @@ impl Solver {
     /// # let store = fifteen::pdb::Store::in_memory();
     /// let solver = Solver::new(Options { store, ..Options::default() })?;
     /// let hint = solver.hint(&"1 2 3/4 0 6/7 5 8".parse()?)?;
-    /// assert_eq!((hint.solution.length, hint.best), (2, vec![vec![Move::Up]]));
+    /// assert_eq!((hint.solution.length, hint.next()), (2, Some(Move::Up)));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn hint(&self, board: &Position) -> Result<Hint, Error> {
@@ -93,7 +104,8 @@ impl Solver {
     /// ```
     pub fn review(&self, board: &Position, moves: &[Move]) -> Result<Review, Error> {
         let (end, metric) = (board.after(moves)?, self.options.metric);
-        let played: Vec<&[Move]> = metric.split(moves).filter(|_| board.pack().is_some()).collect();
+        let can_judge = board.pack().is_some() && metric.length(moves) <= MAX_JUDGED;
+        let played: Vec<&[Move]> = metric.split(moves).filter(|_| can_judge).collect();
         let mut boards = vec![board.clone()];
         for run in &played {
             boards.push(boards[boards.len() - 1].after(run)?);
@@ -105,7 +117,7 @@ impl Solver {
                 ((pair[1].length + 1).saturating_sub(pair[0].length), first_move(metric, &pair[0]));
             (loss > 0).then(|| Mistake { index, board, played: played[index].to_vec(), best, loss })
         };
-        let is_judged = board.pack().is_some() && solutions.iter().all(|solution| solution.optimal);
+        let is_judged = can_judge && solutions.iter().all(|solution| solution.optimal);
         let mistakes =
             is_judged.then(|| solutions.windows(2).zip(boards).enumerate().filter_map(mistake).collect());
         let hint = (end != self.goal(board.shape())?).then(|| self.hint(&end)).transpose()?;

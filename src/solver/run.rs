@@ -5,19 +5,14 @@ use std::sync::{
     atomic::{AtomicUsize, Ordering},
 };
 
-use super::{
-    Error, Estimator, Options,
-    outcome::Attempt,
-    plan::{Plan, lock},
-    textbook,
-};
+use super::{Error, Estimator, Options, outcome::Attempt, plan::Plan, textbook};
 use crate::{
     engine::{self, Engine},
     large::{self, Best, Effort},
     pdb::{self, Tables},
     puzzle::Position,
     search::{Control, Stats, Stop, default_memory_limit},
-    sys::Threads,
+    sys::{Threads, lock},
 };
 
 pub(super) struct Run<'a> {
@@ -33,19 +28,22 @@ type Report<'a> = &'a (dyn Fn(usize, Attempt) + Sync);
 impl Run<'_> {
     /// Every board can reach the goal. After an error, some are not reported.
     pub fn solve(&self, boards: &[&Position], report: Report) -> Result<(), Error> {
-        let is_packed = self.plan.goal.pack().is_some();
-        let has_too_many_tables = match &self.options.heuristic {
-            Estimator::Partition(text) => self.plan.partition(text)?.patterns.len() > engine::MAX_PATTERNS,
-            _ => false,
+        let Options { all, optimal, .. } = *self.options;
+        let is_large = self.plan.goal.pack().is_none();
+        let fits_engine = match &self.options.heuristic {
+            Estimator::Partition(text) => self.plan.partition(text)?.patterns.len() <= engine::MAX_TABLES,
+            _ => true,
         };
-        if has_too_many_tables && (self.options.all || !is_packed) {
-            Err(Error::Unsupported(format!(
-                "this search takes a partition of at most {} groups",
-                engine::MAX_PATTERNS
-            )))
-        } else if !is_packed {
-            self.large(boards, report)
-        } else if self.options.is_tuned() && !has_too_many_tables {
+        if is_large && !all && !optimal {
+            self.approximate(boards, report);
+            Ok(())
+        } else if !fits_engine && (is_large || all) {
+            Err(Error::Unsupported(format!("this search takes at most {} groups", engine::MAX_TABLES)))
+        } else if is_large {
+            (0..)
+                .zip(boards)
+                .try_for_each(|(index, board)| self.prove(board, &|_, proof| report(index, proof)))
+        } else if self.options.is_tuned() && fits_engine {
             self.tuned(boards, report)
         } else {
             let heuristic = self.plan.heuristic()?;
@@ -64,23 +62,19 @@ impl Run<'_> {
         while done < boards.len() {
             let tier = self.plan.tier()?;
             let report = |index, attempt| report(done + index, attempt);
-            if tier.allowance.is_none() {
+            let Some(allowance) = &tier.allowance else {
                 return self.engine(&tier.tables, self.control, &boards[done..], &report);
-            }
+            };
             let count = if self.threads.count() == 1 { 1 } else { self.threads.count() * (1 + done / 8) };
             let (slice, unfinished) = (&boards[done..boards.len().min(done + count)], Mutex::new(Vec::new()));
-            self.engine(
-                &tier.tables,
-                Control { node_limit: tier.allowance, ..self.control },
-                slice,
-                &|index, attempt| {
-                    self.plan.spend(attempt.stats.generated);
-                    match attempt.stop {
-                        Some(Stop::Nodes) => lock(&unfinished).push((index, attempt)),
-                        _ => report(index, attempt),
-                    }
-                },
-            )?;
+            let control = Control { node_limit: Some(allowance.left()), ..self.control };
+            self.engine(&tier.tables, control, slice, &|index, attempt| {
+                allowance.spend(attempt.stats.generated);
+                match attempt.stop {
+                    Some(Stop::Nodes) => lock(&unfinished).push((index, attempt)),
+                    _ => report(index, attempt),
+                }
+            })?;
             for (index, first) in lock(&unfinished).drain(..) {
                 let control = self.control.after(first.stats.time);
                 let report = |_, second| report(index, continued(first.lower_bound, first.stats, second));
@@ -108,39 +102,37 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn large(&self, boards: &[&Position], report: Report) -> Result<(), Error> {
-        let goal = &self.plan.goal;
-        let attempt = |Best { moves, lower_bound, stats, stop }| Attempt {
-            solutions: vec![moves],
-            stop,
-            lower_bound,
-            stats,
+    /// Over 16 cells, any solution is an answer unless the user has broken off.
+    fn approximate(&self, boards: &[&Position], report: Report) {
+        let solve = |board: &Position, control| {
+            let best = large::solve(board, &self.plan.goal, control, Effort::Full);
+            Best { stop: best.stop.filter(|&stop| stop == Stop::Cancelled), ..best }.into()
         };
-        if !self.options.optimal && !self.options.all {
-            let solve = |board: &Position, control| {
-                let best = large::solve(board, goal, control, Effort::Full);
-                attempt(Best { stop: best.stop.filter(|&stop| stop == Stop::Cancelled), ..best })
-            };
-            self.side_by_side(boards, solve, report);
-            return Ok(());
+        self.side_by_side(boards, solve, report);
+    }
+
+    /// Over 16 cells, gets a solution to fall back on, then searches for a proof.
+    fn prove(&self, board: &Position, report: Report) -> Result<(), Error> {
+        let goal = &self.plan.goal;
+        let mut best = large::solve(board, goal, self.control, Effort::Glance);
+        let control = self.control.after(best.stats.time);
+        match best.stop {
+            _ if best.is_optimal() && !self.options.all => best.stop = None,
+            Some(Stop::Cancelled | Stop::Time) => {}
+            _ if goal.shape().cells() > pdb::MAX_CELLS => best.prove(board, goal, control),
+            _ => match self.plan.tier() {
+                Err(Error::Tables(error)) if matches!(*error, pdb::Error::OutOfMemory(_)) => {
+                    best.stop = Some(Stop::Memory)
+                }
+                tier => {
+                    return self.engine(&tier?.tables, control, &[board], &|index, mut proof| {
+                        proof.solutions.extend(proof.stop.map(|_| best.moves.clone()));
+                        report(index, continued(best.lower_bound, best.stats, proof));
+                    });
+                }
+            },
         }
-        for (index, &board) in boards.iter().enumerate() {
-            let mut best = large::solve(board, goal, self.control, Effort::Glance);
-            let control = self.control.after(best.stats.time);
-            if best.is_optimal() && !self.options.all {
-                report(index, attempt(Best { stop: None, ..best }));
-            } else if matches!(best.stop, Some(Stop::Cancelled | Stop::Time)) {
-                report(index, attempt(best));
-            } else if goal.shape().cells() > pdb::MAX_CELLS {
-                best.prove(board, goal, control);
-                report(index, attempt(best));
-            } else {
-                self.engine(&self.plan.tier()?.tables, control, &[board], &|_, mut proof| {
-                    proof.solutions.extend(proof.stop.map(|_| best.moves.clone()));
-                    report(index, continued(best.lower_bound, best.stats, proof));
-                })?;
-            }
-        }
+        report(0, best.into());
         Ok(())
     }
 
@@ -177,4 +169,10 @@ fn continued(lower_bound: u32, stats: Stats, mut attempt: Attempt) -> Attempt {
     attempt.lower_bound = attempt.lower_bound.max(lower_bound);
     attempt.stats += stats;
     attempt
+}
+
+impl From<Best> for Attempt {
+    fn from(Best { moves, lower_bound, stats, stop }: Best) -> Self {
+        Self { solutions: vec![moves], stop, lower_bound, stats }
+    }
 }

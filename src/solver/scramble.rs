@@ -57,10 +57,9 @@ impl Solver {
                 return Ok(board.after(&moves[..spare])?);
             }
             // Steps back now and then get the climb off a local peak.
-            if optimal
-                && (length >= reached
-                    || draws > 0 && tried >= draws && length + 2 >= reached && shuffler.below(16) == 0)
-            {
+            let is_climbing = draws > 0 && tried >= draws;
+            let steps_back = is_climbing && length + 2 >= reached && shuffler.below(16) == 0;
+            if optimal && (length >= reached || steps_back) {
                 (deepest, reached) = (board, length);
             }
             failures += u32::from(draws > 0 || !optimal);

@@ -4,7 +4,7 @@ use super::{Algorithm, Options, outcome::Attempt};
 use crate::{
     heuristic::{Any, Blind, Heuristic, Max, TileSpace},
     puzzle::{Metric, Position},
-    search::{self, Control, Order, Stats, Stop},
+    search::{self, Control, Order},
 };
 
 /// About how many states perimeter search keeps round the goal. They stay in the cache.
@@ -39,11 +39,8 @@ struct Job<'a> {
 
 impl Job<'_> {
     fn run<H: Heuristic, const MULTI_TILE: bool>(self, heuristic: &H) -> Attempt {
-        let Some((space, board)) =
-            TileSpace::<H, MULTI_TILE>::new(self.goal, heuristic).zip(self.board.pack())
-        else {
-            return Attempt::new(Err(Stop::Memory), 0, Stats::default());
-        };
+        let packed = TileSpace::<H, MULTI_TILE>::new(self.goal, heuristic).zip(self.board.pack());
+        let (space, board) = packed.expect("only boards of up to 16 cells come here");
         let (start, weight, control) = (space.state(board), self.options.weight, self.control);
         let outcome = match self.options.algorithm {
             Algorithm::Ida | Algorithm::IdaPlain => search::ida_star(&space, start, weight, control),

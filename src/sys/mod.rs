@@ -13,7 +13,7 @@ pub use lanes::Cpu;
 pub(crate) use lanes::{Lanes, MAX_LANES, One, Row, Task, Vector};
 pub use memory::OutOfMemory;
 pub(crate) use memory::{Memory, available_memory};
-pub(crate) use threads::Threads;
+pub(crate) use threads::{Threads, lock};
 
 /// Starts loading `slice[index]` into the cache. Any index is harmless.
 #[inline(always)]

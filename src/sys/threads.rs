@@ -1,8 +1,18 @@
 //! A thread pool that starts only when some work needs it.
 
-use std::{io, num::NonZeroUsize, sync::OnceLock, thread};
+use std::{
+    io,
+    num::NonZeroUsize,
+    sync::{Mutex, MutexGuard, OnceLock, PoisonError},
+    thread,
+};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// Locks a mutex. A panic elsewhere is passed on by its own thread, so poisoning adds nothing.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 #[derive(Debug)]
 pub(crate) struct Threads {
