@@ -1,7 +1,9 @@
 //! A* and IDA* against the `pathfinding` crate's: `cargo bench --bench peer`.
 //!
-//! Both sides get the same boards and the same incremental Manhattan distance, and neither
-//! generates a node's parent. Runs alternate, and the ratio is the median.
+//! Both sides get the same boards and the Manhattan distance. The peer runs in two ways: *plain*, as
+//! its documentation shows, with a `Vec` of successors and an estimate from the whole board; and
+//! *tuned*, on this crate's incremental states, with no allocation and no parent among the
+//! successors. Runs alternate, and the ratio is the median.
 
 use std::{
     fs,
@@ -10,10 +12,11 @@ use std::{
 
 use fifteen::{
     Board, Goal, Options, Shape, Shuffler, Solver,
-    heuristic::{Manhattan, TileSpace, TileState},
+    heuristic::{Heuristic, Manhattan, TileSpace, TileState},
     pdb::Store,
     search::{self, Control, Cost, Order, SearchSpace, Weight},
 };
+use pathfinding::prelude::{astar, idastar};
 
 const ROUNDS: usize = 5;
 
@@ -42,7 +45,7 @@ fn compare(name: &str, boards: &[Board], ours: &dyn Fn(Board) -> Cost, theirs: &
     let (ours, theirs) = rounds[ROUNDS / 2];
     assert_eq!(ours.1, theirs.1);
     println!(
-        "{name}: {:.0?} against {:.0?}, {:.1}x{}",
+        "{name}: {:.2?} against {:.2?}, {:.1}x{}",
         ours.0,
         theirs.0,
         theirs.0.div_duration_f64(ours.0),
@@ -54,8 +57,8 @@ fn main() {
     let goal = Goal::Last.position(Shape::FIFTEEN).unwrap();
     let solver = Solver::new(Options { store: Store::in_memory(), ..Options::default() }).unwrap();
     let mut shuffler = Shuffler::new(1);
-    let boards: Vec<Board> = (0..20)
-        .map(|_| solver.scramble(Shape::FIFTEEN, 40, &mut shuffler).unwrap().pack().unwrap())
+    let boards: Vec<Board> = (0..10)
+        .map(|_| solver.scramble(Shape::FIFTEEN, 44, &mut shuffler).unwrap().pack().unwrap())
         .collect();
     drop(solver);
 
@@ -71,23 +74,30 @@ fn main() {
         children.into_iter().take(count)
     };
     let (estimate, is_goal) = (|state: &_| space.estimate(state), |state: &_| space.is_goal(state));
-    compare(
-        "IDA*",
-        &boards,
-        &|board| {
-            search::ida_star(&space, space.state(board), Weight::ONE, Control::default()).path.unwrap().cost
-        },
-        &|board| pathfinding::prelude::idastar(&space.state(board), successors, estimate, is_goal).unwrap().1,
-    );
-    compare(
-        "A*",
-        &boards,
-        &|board| {
-            search::best_first(&space, space.state(board), Order::A_STAR, Control::default())
-                .path
-                .unwrap()
-                .cost
-        },
-        &|board| pathfinding::prelude::astar(&space.state(board), successors, estimate, is_goal).unwrap().1,
-    );
+    let (shape, solved) = (goal.shape(), goal.pack().unwrap());
+    let plain_successors = |board: &Board| {
+        let blank = board.blank();
+        shape.moves(blank).map(|(_, from)| (board.slide(from, blank), 1)).collect::<Vec<_>>()
+    };
+    let (plain_estimate, is_solved) =
+        (|&board: &Board| Cost::from(heuristic.start(board)), |&board: &Board| board == solved);
+
+    let ours = &|board| {
+        search::best_first(&space, space.state(board), Order::A_STAR, Control::default()).path.unwrap().cost
+    };
+    compare("A*, plain", &boards, ours, &|board| {
+        astar(&board, plain_successors, plain_estimate, is_solved).unwrap().1
+    });
+    compare("A*, tuned", &boards, ours, &|board| {
+        astar(&space.state(board), successors, estimate, is_goal).unwrap().1
+    });
+    let ours = &|board| {
+        search::ida_star(&space, space.state(board), Weight::ONE, Control::default()).path.unwrap().cost
+    };
+    compare("IDA*, plain", &boards, ours, &|board| {
+        idastar(&board, plain_successors, plain_estimate, is_solved).unwrap().1
+    });
+    compare("IDA*, tuned", &boards, ours, &|board| {
+        idastar(&space.state(board), successors, estimate, is_goal).unwrap().1
+    });
 }

@@ -29,8 +29,6 @@ const ROUNDS_PER_CHECK: usize = 32;
 const WORTH_SHARING: u64 = 1 << 19;
 /// An iteration that follows one of this many nodes is probed first.
 const WORTH_PROBING: u64 = 1 << 23;
-/// Raising the ceiling by this much multiplies the nodes of a pass by about three.
-const CEILING_STEP: usize = 3;
 
 /// Carries a search through to its end. The worker has the rest of its current iteration.
 pub fn finish<K: Kernel>(engine: &Engine, worker: &mut Worker<K>, search: Search<K::Node>) -> Found {
@@ -134,7 +132,7 @@ impl<'a, K: Kernel> Hard<'a, K> {
     /// last, these passes usually find a solution in a small part of its nodes.
     fn probe(&self, root: &K::Node, last_iteration: u64, worker: &mut Worker<K>) -> Result<(), Stop> {
         let end = self.generated() + last_iteration / 2;
-        for ceiling in queue::worse_than(self.kernel.key(root), CEILING_STEP) {
+        for ceiling in queue::worse_than(self.kernel.key(root)) {
             if self.generated() >= end || self.is_over(&self.lock()) {
                 break;
             }

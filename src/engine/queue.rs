@@ -1,19 +1,19 @@
 //! The nodes that wait within one iteration, for each board of a batch.
 
 use super::kernel::{MAX_PARENTS, OWNERS};
-use crate::sys::{Lanes, Vector};
+use crate::sys::{Lanes, Vector, prefetch};
 
 /// The stacks of one owner: its goals, its overflow, then one for each rating, best first.
-const STACKS: usize = 256;
+const STACKS: usize = 128;
 const GOALS: usize = 0;
 const OVERFLOW: usize = 1;
 /// A node whose stack holds this many goes to the overflow, which is taken first. So a large search
 /// turns depth first, which bounds its memory.
-const STACK_CAPACITY: usize = 1 << 10;
+const STACK_CAPACITY: usize = 1 << 11;
 /// Nodes are copied this many at a time, wanted or not, which is cheaper than a branch.
 pub const COPY: usize = 8;
 /// Keeps ratings above the overflow.
-const RATING_OFFSET: u32 = 96;
+const RATING_OFFSET: u32 = 64;
 
 /// Which stack a node belongs on. It is the more promising the fewer moves it has `left`, and the
 /// greater its `bonus`, which measures by how much its estimates fall short of those.
@@ -23,9 +23,9 @@ pub fn key<L: Lanes>(owner: Vector<L>, left: Vector<L>, bonus: Vector<L>) -> Vec
     owner << STACKS.ilog2() | left.if_zero(GOALS as u32, rating)
 }
 
-/// Every `step`th key after this one for the same owner.
-pub fn worse_than(key: u32, step: usize) -> impl Iterator<Item = u32> {
-    (key..(key + 1).next_multiple_of(STACKS as u32)).step_by(step)
+/// This key and each worse one of the same owner.
+pub fn worse_than(key: u32) -> impl Iterator<Item = u32> {
+    key..(key + 1).next_multiple_of(STACKS as u32)
 }
 
 struct Stack<N> {
@@ -67,6 +67,8 @@ impl<N: Copy + Default> Queues<N> {
         }
         let stack = &mut self.stacks[key];
         stack.slots[stack.len] = *node;
+        // Stacks grow into memory that table look-ups have pushed out of the cache.
+        prefetch(&stack.slots, stack.len + 4);
         stack.len += 1;
         self.filled[key / 64] |= 1 << (key % 64);
     }

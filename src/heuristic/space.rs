@@ -8,18 +8,14 @@ use crate::{
     search::{Cost, Reversible, SearchSpace, UnitCost},
 };
 
-/// Stands for the last move of a state that has had none.
-const NO_MOVE: u8 = 4;
-/// Stands for a cell that is off the board.
-const NO_CELL: u8 = u8::MAX;
-
 /// A board in a search. Two are equal if their boards are.
 #[derive(Clone, Copy, Debug)]
 pub struct TileState<M> {
     board: Board,
     memo: M,
     blank: u8,
-    last: u8,
+    /// The blank's cell before the last slide. At the start, its cell now.
+    previous: u8,
 }
 
 impl<M> TileState<M> {
@@ -52,8 +48,9 @@ pub struct TileSpace<'a, H, const MULTI_TILE: bool = false> {
     shape: Shape,
     goal: Board,
     heuristic: &'a H,
-    /// For each cell and move, the cell of the tile that slides.
-    sources: [[u8; 4]; Board::MAX_CELLS],
+    /// For the blank's cell and its previous one, the cells that it can go to first: a byte each,
+    /// lowest first, with bit 4 set.
+    onward: [[u32; Board::MAX_CELLS]; Board::MAX_CELLS],
 }
 
 impl<'a, H: Heuristic> TileSpace<'a, H> {
@@ -67,14 +64,20 @@ impl<'a, H: Heuristic, const MULTI_TILE: bool> TileSpace<'a, H, MULTI_TILE> {
     /// For multi-tile moves, the heuristic must count those.
     pub(crate) fn new(goal: &Position, heuristic: &'a H) -> Option<Self> {
         let shape = goal.shape();
-        let sources =
-            |cell| Move::ALL.map(|step| shape.source(cell, step).map_or(NO_CELL, |from| from as u8));
-        Some(Self { shape, goal: goal.pack()?, heuristic, sources: std::array::from_fn(sources) })
+        let onward = |blank: usize, previous: usize| {
+            // Two multi-tile moves along one axis are never better than one.
+            let is_wasted = |&cell: &usize| cell == previous || MULTI_TILE && cell + previous == 2 * blank;
+            let cells = shape.moves(blank).map(|(_, cell)| cell).filter(|cell| !is_wasted(cell));
+            cells.zip([0, 8, 16, 24]).map(|(cell, shift)| (16 | cell as u32) << shift).sum()
+        };
+        let onward = std::array::from_fn(|blank| std::array::from_fn(|previous| onward(blank, previous)));
+        Some(Self { shape, goal: goal.pack()?, heuristic, onward })
     }
 
     /// The state to start a search from. `board` has the goal's shape.
     pub fn state(&self, board: Board) -> TileState<H::Memo> {
-        TileState { board, memo: self.heuristic.start(board), blank: board.blank() as u8, last: NO_MOVE }
+        let blank = board.blank() as u8;
+        TileState { board, memo: self.heuristic.start(board), blank, previous: blank }
     }
 
     /// The single-tile moves along a path.
@@ -87,18 +90,11 @@ impl<'a, H: Heuristic, const MULTI_TILE: bool> TileSpace<'a, H, MULTI_TILE> {
     }
 
     #[inline(always)]
-    fn slide(&self, state: &TileState<H::Memo>, step: Move) -> Option<TileState<H::Memo>> {
-        let blank = self.sources[usize::from(state.blank) % Board::MAX_CELLS][step as usize];
-        (blank != NO_CELL).then(|| {
-            let (from, to) = (blank.into(), state.blank.into());
-            let slide = Slide { board: state.board.slide(from, to), tile: state.board.tile(from), from, to };
-            TileState {
-                board: slide.board,
-                memo: self.heuristic.after(state.memo, slide),
-                blank,
-                last: step as u8,
-            }
-        })
+    fn slide(&self, state: &TileState<H::Memo>, from: usize) -> TileState<H::Memo> {
+        let to = state.blank.into();
+        let slide = Slide { board: state.board.slide(from, to), tile: state.board.tile(from), from, to };
+        let memo = self.heuristic.after(state.memo, slide);
+        TileState { board: slide.board, memo, blank: from as u8, previous: state.blank }
     }
 }
 
@@ -113,15 +109,18 @@ impl<H: Heuristic, const MULTI_TILE: bool> SearchSpace for TileSpace<'_, H, MULT
 
     #[inline(always)]
     fn neighbours(&self, state: &Self::State, mut visit: impl FnMut(Self::State, Cost)) {
-        for step in Move::ALL {
-            // Two multi-tile moves along one axis are never better than one.
-            if state.last == step.opposite() as u8 || MULTI_TILE && state.last == step as u8 {
-                continue;
-            }
-            let mut child = self.slide(state, step);
-            while let Some(next) = child {
-                visit(next, 1);
-                child = if MULTI_TILE { self.slide(&next, step) } else { None };
+        let cell = |cell: u8| usize::from(cell) % Board::MAX_CELLS;
+        let mut onward = self.onward[cell(state.blank)][cell(state.previous)];
+        while onward != 0 {
+            let mut child = self.slide(state, cell(onward as u8));
+            onward >>= 8;
+            visit(child, 1);
+            if MULTI_TILE {
+                let step = self.shape.move_towards(state.blank.into(), child.blank.into());
+                while let Some(from) = self.shape.source(child.blank.into(), step) {
+                    child = self.slide(&child, from);
+                    visit(child, 1);
+                }
             }
         }
     }

@@ -135,10 +135,13 @@ impl Grouper {
             [first, size] if count(first) == 1 => size,
             _ => return,
         };
-        // Two cells could be a row of a narrow grid, even if one is empty.
-        let is_narrower = matches!(count(size), 1 | 2) && (width > 2 || size.len() == 1);
-        let has_blank = self.seen.contains(&0) || count(size) == 2 && size.contains(&Cell::Empty);
-        if is_narrower && !has_blank {
+        let is_size = match tiles(size).map(usize::from).collect::<Vec<_>>()[..] {
+            // With an empty cell beside it, one number could be a row of a narrow grid.
+            [_] => width > 2 || size.len() == 1,
+            [a, b] => width > 2 && [a, b, a * b, usize::MAX].contains(&width) && !size.contains(&Cell::Empty),
+            _ => false,
+        };
+        if is_size && !self.seen.contains(&0) && !size.iter().skip(1).any(Cell::is_word) {
             self.heading = tiles(size).collect();
             self.clear();
         }

@@ -37,6 +37,23 @@ impl Order {
         u64::from(first) << 32 | u64::from(second)
     }
 
+    /// How many tied nodes to expand before looking up their children, so that the cache misses
+    /// overlap. A small search, or one that is meant to rush ahead, takes one.
+    #[inline]
+    fn at_once(self, expanded: u64) -> usize {
+        if self.guarantee() == Guarantee::Optimal { (1 + expanded / 1024).min(32) as usize } else { 1 }
+    }
+
+    /// The cost that no path is below, given the lowest open priority and a `known` bound.
+    #[inline]
+    fn bound(self, priority: Cost, known: Cost) -> Cost {
+        match self {
+            Self::Weighted(weight) if priority > known => weight.bound(priority),
+            Self::Dijkstra => priority,
+            _ => known,
+        }
+    }
+
     fn guarantee(self) -> Guarantee {
         match self {
             Self::Dijkstra => Guarantee::Optimal,
@@ -70,32 +87,25 @@ fn search<S: SearchSpace>(
     let mut tree = Tree::new(start)?;
     let mut open = Open::default();
     open.push(order.key(space, &tree.nodes[0]), 0)?;
-    let (mut children, mut last_priority) = (Vec::new(), 0);
-    while let Some((key, parent)) = open.pop() {
-        let node = &tree.nodes[parent as usize];
-        if key != order.key(space, node) {
-            continue; // A cheaper way was found after this entry was made.
-        }
-        let priority = (key >> 32) as Cost;
-        if priority != std::mem::replace(&mut last_priority, priority) {
-            match order {
-                Order::Dijkstra => monitor.prove(priority),
-                Order::Weighted(weight) => monitor.prove(weight.bound(priority)),
-                Order::Greedy => {}
+    let (mut parents, mut children) = (Vec::new(), Vec::new());
+    while let Some(key) = open.take(order.at_once(monitor.stats.expanded), &mut parents) {
+        monitor.prove(order.bound((key >> 32) as Cost, monitor.lower_bound));
+        for parent in parents.drain(..) {
+            let node = &tree.nodes[parent as usize];
+            if key != order.key(space, node) {
+                continue; // A cheaper way was found after this entry was made.
+            } else if space.is_goal(&node.state) {
+                monitor.note_lists(open.len, tree.nodes.len().saturating_sub(open.len));
+                let states = tree.path_to(parent);
+                let cost = states.windows(2).map(|pair| step_cost(space, pair)).fold(0, Cost::saturating_add);
+                return Ok((states, cost));
             }
+            monitor.expand()?;
+            space.neighbours(&node.state, |state, step| {
+                tree.prefetch(&state);
+                children.push(Node { state, cost: node.cost.saturating_add(step), parent });
+            });
         }
-        if space.is_goal(&node.state) {
-            monitor.note_lists(open.len, tree.nodes.len().saturating_sub(open.len));
-            let states = tree.path_to(parent);
-            let cost =
-                states.windows(2).fold(0, |cost: Cost, pair| cost.saturating_add(step_cost(space, pair)));
-            return Ok((states, cost));
-        }
-        monitor.expand()?;
-        space.neighbours(&node.state, |state, step| {
-            tree.prefetch(&state);
-            children.push(Node { state, cost: node.cost.saturating_add(step), parent });
-        });
         monitor.stats.generated += children.len() as u64;
         tree.reserve(children.len(), open.bytes(), monitor)?;
         while let Some(child) = children.pop() {
@@ -144,13 +154,16 @@ impl Open {
         Ok(())
     }
 
+    /// Moves up to `most` nodes of the lowest key to `out`, and returns that key.
     #[inline]
-    fn pop(&mut self) -> Option<(u64, NodeId)> {
+    fn take(&mut self, most: usize, out: &mut Vec<NodeId>) -> Option<u64> {
         loop {
             let mut first = self.stacks.first_entry()?;
-            if let Some(node) = first.get_mut().pop() {
-                self.len -= 1;
-                return Some((*first.key(), node));
+            let stack = first.get_mut();
+            if !stack.is_empty() {
+                out.extend(stack.drain(stack.len().saturating_sub(most)..));
+                self.len -= out.len();
+                return Some(*first.key());
             }
             first.remove();
         }

@@ -48,7 +48,7 @@ impl<S: Clone + Eq + Hash> Tree<S> {
         let (count, held) = (self.nodes.len() + more, self.bytes() + other_bytes);
         if !monitor.has_room(held) || self.nodes.try_reserve(more).is_err() {
             Err(Stop::Memory)
-        } else if count > self.slots().len() / 4 * 3 {
+        } else if count > self.slots().len() / 8 * 5 {
             self.grow(count, held, monitor)
         } else {
             Ok(())
@@ -57,7 +57,7 @@ impl<S: Clone + Eq + Hash> Tree<S> {
 
     #[cold]
     fn grow(&mut self, count: usize, held: usize, monitor: &mut Monitor) -> Result<(), Stop> {
-        let bytes = (count / 2 * 3).next_power_of_two() * size_of::<Slot>();
+        let bytes = (count / 5 * 8 + 8).next_power_of_two() * size_of::<Slot>();
         if count > NodeId::MAX as usize / 2 || !monitor.has_room(held + bytes) {
             return Err(Stop::Memory);
         }

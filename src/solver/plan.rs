@@ -53,7 +53,7 @@ pub(super) struct Allowance {
 impl Allowance {
     fn until(is_stored: bool) -> Self {
         match is_stored {
-            true => Self { nodes: NODES_WORTH_LOADING.into(), least_per_board: NODES_WORTH_LOADING / 3 },
+            true => Self { nodes: NODES_WORTH_LOADING.into(), least_per_board: NODES_WORTH_LOADING / 2 },
             false => Self { nodes: NODES_WORTH_BUILDING.into(), least_per_board: 0 },
         }
     }

@@ -18,9 +18,6 @@ use crate::{
     sys::{Lanes, One, Row, Vector},
 };
 
-/// How many moves nearer the goal a unit of slack in one view is worth.
-const SLACK_WORTH: u32 = 4;
-
 /// Nodes take `ROWS` rows. `WIDE` is for boards of over 16 cells.
 pub struct SingleTile<'a, const ROWS: usize, const WIDE: bool> {
     rules: Rules<'a, ROWS, WIDE>,
@@ -39,12 +36,15 @@ impl<'a, const ROWS: usize, const WIDE: bool> SingleTile<'a, ROWS, WIDE> {
         Self { rules, automaton, views }
     }
 
+    /// A unit of slack is worth 5 moves in the looser view and 3 in the other, by measurement. The
+    /// unit of rating is 4 moves, which costs 2% more nodes and keeps far fewer stacks in the cache.
     #[inline(always)]
     fn key_of<L: Lanes>(&self, head: Vector<L>) -> Vector<L> {
         // A single view counts twice.
-        let second = if self.views.len() == 2 { SLACK_SHIFT[1] } else { SLACK_SHIFT[0] };
-        let slack = (head >> SLACK_SHIFT[0] & SLACK_MASK) + (head >> second & SLACK_MASK);
-        queue::key(head >> OWNER_SHIFT, head & LEFT_MASK, slack * SLACK_WORTH)
+        let other = if self.views.len() == 2 { SLACK_SHIFT[1] } else { SLACK_SHIFT[0] };
+        let (first, second) = (head >> SLACK_SHIFT[0] & SLACK_MASK, head >> other & SLACK_MASK);
+        let worth = first.max(second) * 5 + first.min(second) * 3;
+        queue::key(head >> OWNER_SHIFT, ((head & LEFT_MASK) + 3) >> 2, worth >> 2)
     }
 }
 
