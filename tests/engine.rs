@@ -143,9 +143,9 @@ fn node_count_signature() {
         let solutions = solver(Options { threads: ONE, ..options }).solve_all(&uniform(&last(size), 40, 1));
         solutions.into_iter().map(|solution| solution.unwrap().stats.generated).sum()
     };
-    assert_eq!(total(with_partition("6-5-4"), "4x4"), 0);
-    assert_eq!(total(options(), "4x3"), 0);
-    assert_eq!(total(Options { metric: Metric::MultiTile, ..options() }, "4x3"), 0);
+    let multi_tile = Options { metric: Metric::MultiTile, ..with_partition("2-2-2-2-3") };
+    let totals = [total(with_partition("6-5-4"), "4x4"), total(options(), "4x3"), total(multi_tile, "4x3")];
+    assert_eq!(totals, [11408460, 46998, 4029399]);
 }
 
 #[test]

@@ -71,6 +71,7 @@ pub fn work<K: Kernel>(
             while may_start && slot.is_none() {
                 let board = next.fetch_add(1, Ordering::Relaxed);
                 let Some(position) = boards.get(board) else { break };
+                clock = Instant::now();
                 let root = kernel.root(position, owner);
                 let stats = Stats { generated: 1, time: lap(&mut clock), ..Stats::default() };
                 let search = Search { board, owner, root, moves: Vec::new(), bound: K::left(&root), stats };
@@ -114,6 +115,7 @@ pub fn work<K: Kernel>(
                     worker.push(&search.root);
                 } else if let Some(search) = slot.take() {
                     report(search.board, search.end(Ok(())));
+                    clock = Instant::now(); // Waiting for the reader is not searching.
                 }
             }
         }
