@@ -26,7 +26,7 @@ const PARENTS: usize = 128;
 /// The rounds between check-ins: about a tenth of a millisecond.
 const ROUNDS_PER_CHECK: usize = 32;
 /// A search that has generated fewer nodes does not repay waking the threads.
-const WORTH_SHARING: u64 = 1 << 19;
+const WORTH_SHARING: u64 = 1 << 18;
 /// An iteration that follows one of this many nodes is probed first.
 const WORTH_PROBING: u64 = 1 << 23;
 
@@ -152,7 +152,7 @@ impl<'a, K: Kernel> Hard<'a, K> {
     fn iterate(&self, worker: &mut Worker<K>) -> Result<(), Stop> {
         self.lock().busy = 1;
         let threads = self.engine.threads;
-        let share_at = if threads.count() > 1 { self.generated() + WORTH_SHARING } else { u64::MAX };
+        let share_at = if threads.count() > 1 { WORTH_SHARING } else { u64::MAX };
         if !self.explore(worker, share_at) {
             let with_helpers = || {
                 rayon::scope(|scope| {
