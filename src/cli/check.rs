@@ -93,7 +93,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
         let legal = style.metric.length(&moves[..=index]) as usize - 1;
         let run = style.metric.split(&moves).nth(legal).unwrap_or_default();
         fault = Some(format!("{} would take the blank off the board", style.moves(run, &board)));
-        moves.truncate(style.metric.split(&moves).take(legal).map(<[_]>::len).sum());
+        moves.truncate(style.metric.prefix(&moves, legal).len());
     }
     let (end, length) = (board.after(&moves)?, style.metric.length(&moves));
     let number = length + 1;

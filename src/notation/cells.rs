@@ -99,10 +99,13 @@ fn unspaced(token: &str) -> Option<Vec<Cell>> {
         packed.map_or(token.into(), |digits| if digits.len() == 15 { format!("0{digits}") } else { digits });
     let cells: Vec<Cell> = digits.chars().map(Cell::from_digit).collect::<Option<_>>()?;
     // Anything else is a size, a count or a date.
-    let is_row =
-        (3..9).contains(&cells.len()) && (1..cells.len()).all(|at| !cells[..at].contains(&cells[at]));
+    let is_row = (3..9).contains(&cells.len()) && is_distinct(&cells);
     let is_board = cells.len() >= 9 && digits.matches(BLANK_MARKS).count() < 2;
     (is_board || is_row).then_some(cells)
+}
+
+fn is_distinct(cells: &[Cell]) -> bool {
+    (1..cells.len()).all(|at| !cells[..at].contains(&cells[at]))
 }
 
 /// Reads `3 0 8 F`, if every word is one hex digit and they are not a spreadsheet's `A B C`.
@@ -139,7 +142,6 @@ fn is_mistyped_board(word: &str) -> bool {
 
 /// Whether a token is a whole board without spaces, and not just a long number.
 pub fn is_unspaced_board(token: &str) -> bool {
-    let is_distinct = |cells: &[Cell]| (1..cells.len()).all(|at| !cells[..at].contains(&cells[at]));
     token.len() >= 9 && unspaced(token).is_some_and(|cells| token.starts_with("0x") || is_distinct(&cells))
 }
 

@@ -61,6 +61,11 @@ impl Metric {
         moves.chunk_by(move |a, b| self == Self::MultiTile && a == b)
     }
 
+    /// The single-tile moves that make up the first `count` moves of this metric.
+    pub fn prefix(self, moves: &[Move], count: usize) -> &[Move] {
+        &moves[..self.split(moves).take(count).map(<[_]>::len).sum()]
+    }
+
     /// The length of `moves` in this metric.
     pub fn length(self, moves: &[Move]) -> u32 {
         self.split(moves).count() as u32

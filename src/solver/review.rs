@@ -56,7 +56,7 @@ pub struct Review {
 }
 
 fn first_move(metric: Metric, solution: &Solution) -> Vec<Move> {
-    metric.split(&solution.moves).next().unwrap_or_default().to_vec()
+    metric.prefix(&solution.moves, 1).to_vec()
 }
 
 impl Solver {

@@ -53,8 +53,7 @@ impl Solver {
             let board = if tried < draws { shuffler.uniform(&goal) } else { shuffler.walk(&deepest, stride) };
             let Solution { moves, length, optimal, .. } = self.solve(&board)?;
             if optimal && length >= depth {
-                let spare: usize = metric.split(&moves).take((length - depth) as usize).map(<[_]>::len).sum();
-                return Ok(board.after(&moves[..spare])?);
+                return Ok(board.after(metric.prefix(&moves, (length - depth) as usize))?);
             }
             // Steps back now and then get the climb off a local peak.
             let is_climbing = draws > 0 && tried >= draws;
