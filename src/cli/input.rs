@@ -15,8 +15,10 @@ use fifteen::{
 
 use super::exit::Usage;
 
-/// The most boards that are read ahead, and the most that are solved as one batch.
-const BATCH: usize = 1024;
+/// For each thread, the most boards that are read ahead, and the most in one batch. Threads wait for
+/// each other at the end of a batch.
+const BATCH_PER_THREAD: usize = 1024;
+const MAX_BATCH: usize = 1 << 16;
 
 pub type Item = Result<Position, ReadError>;
 
@@ -33,11 +35,13 @@ pub fn open(path: Option<&Path>, size: Option<Shape>) -> anyhow::Result<BoardRea
 /// boards from a program that waits for each answer.
 pub fn batches(
     boards: impl Iterator<Item = Item> + Send + 'static,
+    threads: usize,
 ) -> io::Result<impl Iterator<Item = Vec<Item>>> {
-    let (sender, receiver) = mpsc::sync_channel(BATCH);
+    let batch = threads.saturating_mul(BATCH_PER_THREAD).min(MAX_BATCH);
+    let (sender, receiver) = mpsc::sync_channel(batch);
     std::thread::Builder::new().spawn(move || boards.into_iter().try_for_each(|item| sender.send(item)))?;
     Ok(std::iter::from_fn(move || {
-        Some([receiver.recv().ok()?].into_iter().chain(receiver.try_iter()).take(BATCH).collect())
+        Some([receiver.recv().ok()?].into_iter().chain(receiver.try_iter()).take(batch).collect())
     }))
 }
 

@@ -116,7 +116,8 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
             "Type a board, such as 1 2 3/4 0 6/7 5 8. An empty line ends a grid, and Ctrl-D ends the input.",
         );
     }
-    input::batches(input::open(args.file.as_deref(), size)?)?.try_for_each(|batch| report.batch(batch))?;
+    input::batches(input::open(args.file.as_deref(), size)?, solver.threads())?
+        .try_for_each(|batch| report.batch(batch))?;
     if report.boards == 0 { Err(input::no_boards()) } else { Ok(report.exit) }
 }
 

@@ -15,7 +15,7 @@ const MAX_CHILDREN: usize = 8 * MAX_PARENTS;
 /// Expands nodes. Moves are those of the goal's standard board.
 ///
 /// A node holds the number of moves *left* within the bound, and exists only if its estimates allow
-/// a solution in that many. So a node with none left is the goal.
+/// a solution in that many.
 ///
 /// A node also holds only the start of its path, which keeps it small and self-contained. When a
 /// solution is found, the search starts again from the end of that *stretch*, with the bound known.
@@ -24,10 +24,18 @@ pub(super) trait Kernel: Sync {
     type Node: Copy + Default + Send + Sync;
     type Scratch: Default + Send;
 
+    /// The least difference between the lengths of two solutions.
+    const STEP: u32;
+    /// The moves that the loose iteration allows beyond those proved necessary: a multiple of `STEP`
+    /// that covers most boards. More only queues more nodes in vain.
+    const LEEWAY: u32;
+
     /// The node of a board, with as many moves left as its estimate.
     fn root(&self, position: &Position, owner: usize) -> Self::Node;
-    /// A root under the next bound.
-    fn deepen(root: Self::Node) -> Self::Node;
+    /// The moves that the node has left beyond its estimate.
+    fn spare(&self, node: &Self::Node) -> u32;
+    /// The node under another bound: a multiple of `STEP` away, and not below its estimate.
+    fn with_left(node: Self::Node, left: u32) -> Self::Node;
     fn left(node: &Self::Node) -> u32;
     /// The node's `queue::key`.
     fn key(&self, node: &Self::Node) -> u32;

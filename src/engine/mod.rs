@@ -11,6 +11,7 @@ mod alone;
 mod kernel;
 mod multi_tile;
 mod queue;
+mod search;
 mod single_tile;
 mod together;
 mod worker;

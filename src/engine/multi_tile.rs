@@ -68,6 +68,10 @@ impl<'a> MultiTile<'a> {
         self.cells[usize::from(cell) % Board::MAX_CELLS][view].into()
     }
 
+    fn estimate(&self, node: &Node) -> u8 {
+        node.depths[0].max(node.depths[1]).max(u8::from(node.board != self.goal))
+    }
+
     /// Slides the tile on `from`, next to the blank, and leaves the depths as they were.
     #[inline(always)]
     fn slide(&self, node: &mut Node, from: u8, vertical: bool) {
@@ -154,6 +158,9 @@ impl Kernel for MultiTile<'_> {
     type Node = Node;
     type Scratch = [Vec<(Node, Entry)>; 2];
 
+    const STEP: u32 = 1;
+    const LEEWAY: u32 = 8;
+
     fn root(&self, position: &Position, owner: usize) -> Node {
         let frame = &self.views[0];
         let board =
@@ -167,12 +174,18 @@ impl Kernel for MultiTile<'_> {
             );
             root.depths[view] = self.tables.class_depth(root.views[view], self.cell(blank, view));
         }
-        root.left = root.depths[0].max(root.depths[1]).max(u8::from(board != self.goal));
+        root.left = self.estimate(&root);
         root
     }
 
-    fn deepen(root: Node) -> Node {
-        Node { left: root.left.saturating_add(1), ..root }
+    #[inline]
+    fn spare(&self, node: &Node) -> u32 {
+        (node.left - self.estimate(node)).into()
+    }
+
+    #[inline]
+    fn with_left(node: Node, left: u32) -> Node {
+        Node { left: left.try_into().unwrap_or(u8::MAX), ..node }
     }
 
     #[inline(always)]
@@ -185,7 +198,9 @@ impl Kernel for MultiTile<'_> {
         // A single view counts twice.
         let depths = u32::from(node.depths[0]) + u32::from(node.depths[usize::from(self.views.len() == 2)]);
         let bonus = SLACK_WORTH * (2 * Self::left(node) - depths);
-        queue::key(One::from(u32::from(node.owner)), Self::left(node).into(), bonus.into()).get()
+        let to_go = u32::from(node.board != self.goal);
+        queue::key(One::from(u32::from(node.owner)), to_go.into(), Self::left(node).into(), bonus.into())
+            .get()
     }
 
     fn stretch(node: &Node) -> u64 {

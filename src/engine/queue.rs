@@ -7,20 +7,20 @@ use crate::sys::{Lanes, Vector, prefetch};
 const STACKS: usize = 128;
 const GOALS: usize = 0;
 const OVERFLOW: usize = 1;
-/// A node whose stack holds this many goes to the overflow, which is taken first. So a large search
-/// turns depth first, which bounds its memory.
-const STACK_CAPACITY: usize = 1 << 11;
 /// Nodes are copied this many at a time, wanted or not, which is cheaper than a branch.
 pub const COPY: usize = 8;
+/// The most slots that a stack gains at once.
+const MOST_GROWTH: usize = 256;
 /// Keeps ratings above the overflow.
 const RATING_OFFSET: u32 = 64;
 
 /// Which stack a node belongs on. It is the more promising the fewer moves it has `left`, and the
-/// greater its `bonus`, which measures by how much its estimates fall short of those.
+/// greater its `bonus`, which measures by how much its estimates fall short of those. `to_go` is
+/// zero only at the goal.
 #[inline(always)]
-pub fn key<L: Lanes>(owner: Vector<L>, left: Vector<L>, bonus: Vector<L>) -> Vector<L> {
+pub fn key<L: Lanes>(owner: Vector<L>, to_go: Vector<L>, left: Vector<L>, bonus: Vector<L>) -> Vector<L> {
     let rating = ((left + RATING_OFFSET).max(bonus + (OVERFLOW as u32 + 1)) - bonus).min(STACKS as u32 - 1);
-    owner << STACKS.ilog2() | left.if_zero(GOALS as u32, rating)
+    owner << STACKS.ilog2() | to_go.if_zero(GOALS as u32, rating)
 }
 
 /// This key and each worse one of the same owner.
@@ -28,8 +28,17 @@ pub fn worse_than(key: u32) -> impl Iterator<Item = u32> {
     key..(key + 1).next_multiple_of(STACKS as u32)
 }
 
+#[derive(Clone, Copy, Default)]
+pub struct Limits {
+    /// Nodes that rate worse than this key are dropped.
+    pub ceiling: Option<u32>,
+    /// A node whose stack holds about this many goes to the overflow, which is taken first. So a
+    /// large search turns depth first, which bounds its memory.
+    pub stack: Option<usize>,
+}
+
 struct Stack<N> {
-    /// Once used, `COPY` longer than the most nodes it has held.
+    /// Once used, at least `COPY` longer than the most nodes it has held.
     slots: Vec<N>,
     len: usize,
 }
@@ -40,6 +49,7 @@ pub struct Queues<N> {
     filled: [u64; OWNERS * STACKS / 64],
     /// A bit for each of an owner's stacks whose nodes are wanted. The others' are dropped.
     wanted: [u64; STACKS / 64],
+    stack_limit: usize,
 }
 
 impl<N: Copy + Default> Queues<N> {
@@ -49,42 +59,52 @@ impl<N: Copy + Default> Queues<N> {
             stacks: stacks.try_into().ok().expect("the length is right"),
             filled: [0; _],
             wanted: [u64::MAX; _],
+            stack_limit: usize::MAX,
         }
     }
 
-    /// From now on drops the nodes that rate worse than the key `ceiling`, if there is one.
-    pub fn set_ceiling(&mut self, ceiling: Option<u32>) {
-        let count = ceiling.map_or(STACKS, |key| key as usize % STACKS + 1);
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.stack_limit = limits.stack.unwrap_or(usize::MAX);
+        let count = limits.ceiling.map_or(STACKS, |key| key as usize % STACKS + 1);
         self.wanted =
             std::array::from_fn(|word| ((1u128 << count.saturating_sub(64 * word).min(64)) - 1) as u64);
     }
 
+    /// Puts each node on the stack of its key.
     #[inline(always)]
-    pub fn push(&mut self, key: u32, node: &N) {
-        let mut key = key as usize % (OWNERS * STACKS);
-        if self.stacks[key].len + COPY >= self.stacks[key].slots.len() {
-            key = self.make_room(key) % (OWNERS * STACKS);
+    pub fn push(&mut self, keys: &[u32], nodes: &[N]) {
+        let Self { stacks, filled, wanted, stack_limit } = self;
+        let stacks = &mut **stacks;
+        for (&key, node) in keys.iter().zip(nodes) {
+            let mut key = key as usize % (OWNERS * STACKS);
+            loop {
+                let Stack { slots, len } = &mut stacks[key];
+                if let Some(room) = slots.get_mut(*len..).and_then(<[N]>::first_chunk_mut::<{ COPY + 1 }>) {
+                    *len += 1;
+                    room[0] = *node;
+                    // Stacks grow into memory that table look-ups have pushed out of the cache.
+                    prefetch(room, 4);
+                    break;
+                }
+                key = Self::make_room(stacks, wanted, *stack_limit, key) % (OWNERS * STACKS);
+            }
+            filled[key / 64] |= 1 << (key % 64);
         }
-        let stack = &mut self.stacks[key];
-        stack.slots[stack.len] = *node;
-        // Stacks grow into memory that table look-ups have pushed out of the cache.
-        prefetch(&stack.slots, stack.len + 4);
-        stack.len += 1;
-        self.filled[key / 64] |= 1 << (key % 64);
     }
 
     /// Returns the stack that has room for a node that belongs on a full one.
     #[cold]
-    fn make_room(&mut self, key: usize) -> usize {
+    fn make_room(stacks: &mut [Stack<N>], wanted: &[u64], limit: usize, key: usize) -> usize {
         // Unwanted nodes are never taken, so they need dropping only when their stack fills.
-        if self.wanted[key % STACKS / 64] >> (key % 64) & 1 == 0 {
-            self.stacks[key].len = 0;
+        if wanted[key % STACKS / 64] >> (key % 64) & 1 == 0 {
+            stacks[key].len = 0;
         }
-        let overflows = key % STACKS > OVERFLOW && self.stacks[key].len >= STACK_CAPACITY;
+        let overflows = key % STACKS > OVERFLOW && stacks[key].len >= limit;
         let key = if overflows { key - key % STACKS + OVERFLOW } else { key };
-        let stack = &mut self.stacks[key];
+        let stack = &mut stacks[key];
         if stack.len + COPY >= stack.slots.len() {
-            stack.slots.resize((2 * stack.len).max(2 * COPY) + COPY, N::default());
+            // Memory that is reserved but not written costs nothing.
+            stack.slots.resize(stack.len + stack.len.clamp(2 * COPY, MOST_GROWTH) + COPY, N::default());
         }
         key
     }
@@ -93,6 +113,15 @@ impl<N: Copy + Default> Queues<N> {
     fn words(owner: usize) -> std::ops::Range<usize> {
         let first = owner % OWNERS * STACKS / 64;
         first..first + STACKS / 64
+    }
+
+    /// Counts the owner's nodes that are wanted.
+    pub fn len(&self, owner: usize) -> usize {
+        self.stacks[owner * STACKS..][..self.wanted_stacks()].iter().map(|stack| stack.len).sum()
+    }
+
+    fn wanted_stacks(&self) -> usize {
+        self.wanted.iter().map(|word| word.count_ones() as usize).sum()
     }
 
     #[inline]
@@ -125,7 +154,7 @@ impl<N: Copy + Default> Queues<N> {
         taken
     }
 
-    /// Removes the owner's nodes that have no moves left.
+    /// Removes the owner's nodes that are at the goal.
     #[inline]
     pub fn take_goals(&mut self, owner: usize) -> &[N] {
         self.filled[Self::words(owner).start] &= !(1 << GOALS);
@@ -135,11 +164,11 @@ impl<N: Copy + Default> Queues<N> {
 
     /// Removes every other node of a long queue, so that both halves are as promising and as large.
     pub fn split(&mut self, owner: usize) -> Option<Vec<N>> {
-        let wanted = self.wanted.iter().map(|word| word.count_ones() as usize).sum();
-        let stacks = &mut self.stacks[owner * STACKS..][..wanted];
-        if stacks.iter().map(|stack| stack.len).sum::<usize>() < MAX_PARENTS {
+        if self.len(owner) < MAX_PARENTS {
             return None;
         }
+        let wanted = self.wanted_stacks();
+        let stacks = &mut self.stacks[owner * STACKS..][..wanted];
         let mut given = Vec::new();
         for Stack { slots, len } in stacks {
             given.extend(slots[..*len].iter().skip(1).step_by(2));
@@ -149,10 +178,24 @@ impl<N: Copy + Default> Queues<N> {
         Some(given)
     }
 
-    pub fn clear(&mut self, owner: usize) {
-        if self.filled[Self::words(owner)] != [0; STACKS / 64] {
-            self.stacks[owner * STACKS..][..STACKS].iter_mut().for_each(|stack| stack.len = 0);
-            self.filled[Self::words(owner)].fill(0);
+    /// Removes all of the owner's nodes, and shows them to `visit` a stack at a time.
+    pub fn drain(&mut self, owner: usize, mut visit: impl FnMut(&[N])) {
+        for word in Self::words(owner) {
+            let mut filled = std::mem::take(&mut self.filled[word]);
+            while filled != 0 {
+                let stack = &mut self.stacks[word * 64 + filled.trailing_zeros() as usize];
+                visit(&stack.slots[..std::mem::take(&mut stack.len)]);
+                filled &= filled - 1;
+            }
         }
+    }
+
+    /// Gives back the memory of an owner that has no nodes.
+    pub fn release(&mut self, owner: usize) {
+        self.stacks[owner * STACKS..][..STACKS].iter_mut().for_each(|stack| stack.slots = Vec::new());
+    }
+
+    pub fn clear(&mut self, owner: usize) {
+        self.drain(owner, |_| ());
     }
 }

@@ -11,41 +11,16 @@ use std::{
 use super::{
     Engine, Found, alone,
     kernel::{Kernel, MAX_PARENTS, OWNERS},
+    search::{Arrival, Search},
     worker::Worker,
 };
 use crate::{
-    puzzle::{Move, Position},
+    puzzle::Position,
     search::{Stats, Stop},
 };
 
 /// After this many expansions, a millisecond or two, a board is searched alone.
 const HARD: u64 = 1 << 16;
-
-/// One board's search.
-pub struct Search<N> {
-    pub board: usize,
-    pub owner: usize,
-    /// The node at the end of `moves`.
-    pub root: N,
-    pub moves: Vec<Move>,
-    pub bound: u32,
-    pub stats: Stats,
-}
-
-impl<N: Copy> Search<N> {
-    /// Moves on from an iteration, which reached the goal by way of `stretch` or not at all.
-    pub fn conclude<K: Kernel<Node = N>>(&mut self, kernel: &K, stretch: Option<u64>) {
-        self.root = match stretch {
-            Some(stretch) => kernel.follow(self.root, stretch, &mut self.moves),
-            None => K::deepen(self.root),
-        };
-        self.bound = self.bound.max(K::left(&self.root));
-    }
-
-    fn end(self, solved: Result<(), Stop>) -> Found {
-        Found { solutions: solved.map(|()| vec![self.moves]), lower_bound: self.bound, stats: self.stats }
-    }
-}
 
 /// Takes boards by way of `next` until there are none.
 pub fn work<K: Kernel>(
@@ -60,9 +35,9 @@ pub fn work<K: Kernel>(
         moves.for_each(|step| *step = engine.views[0].restore(*step));
         report(board, found);
     };
-    let is_hard = |search: &Search<K::Node>| engine.all || search.stats.expanded >= HARD;
+    let is_hard = |search: &Search<K>| engine.all || search.stats.expanded >= HARD;
     let mut worker = Worker::new(kernel, engine.cpu);
-    let mut searches: [Option<Search<K::Node>>; OWNERS] = Default::default();
+    let mut searches: [Option<Search<K>>; OWNERS] = Default::default();
     let mut clock = Instant::now();
     loop {
         // While a hard board waits, no new one starts, so that it gets its turn.
@@ -74,14 +49,14 @@ pub fn work<K: Kernel>(
                 clock = Instant::now();
                 let root = kernel.root(position, owner);
                 let stats = Stats { generated: 1, time: lap(&mut clock), ..Stats::default() };
-                let search = Search { board, owner, root, moves: Vec::new(), bound: K::left(&root), stats };
-                if K::left(&root) == 0 {
+                let search = Search::new(board, owner, root, if engine.all { 0 } else { K::LEEWAY }, stats);
+                if search.is_solved() {
                     report(board, search.end(Ok(())));
                 } else if engine.control.is_cancelled() {
                     report(board, search.end(Err(Stop::Cancelled)));
                 } else {
                     may_start = !is_hard(&search);
-                    worker.push(&root);
+                    worker.push(&search.first_node());
                     *slot = Some(search);
                 }
             }
@@ -107,24 +82,37 @@ pub fn work<K: Kernel>(
             search.stats.generated += u64::from(tally.generated);
             search.stats.expanded += u64::from(tally.expanded);
             search.stats.time += Duration::from_nanos(nanos_per_node * u64::from(tally.expanded));
-            let stretch = worker.queues.take_goals(search.owner).first().map(K::stretch);
-            if stretch.is_some() || worker.queues.is_empty(search.owner) {
-                worker.queues.clear(search.owner);
-                search.conclude(kernel, stretch);
-                if K::left(&search.root) > 0 {
-                    worker.push(&search.root);
-                } else if let Some(search) = slot.take() {
-                    report(search.board, search.end(Ok(())));
-                    clock = Instant::now(); // Waiting for the reader is not searching.
-                }
+            advance(search, &mut worker);
+            if let Some(search) = slot.take_if(|search| search.is_solved()) {
+                report(search.board, search.end(Ok(())));
+                clock = Instant::now(); // Waiting for the reader is not searching.
             }
         }
     }
 }
 
+/// Acts on what a round has found, and starts the next iteration if this one is over.
+fn advance<K: Kernel>(search: &mut Search<K>, worker: &mut Worker<K>) {
+    let bound = search.bound;
+    for goal in worker.queues.take_goals(search.owner) {
+        search.arrive(Arrival::new::<K>(goal, bound));
+    }
+    if search.is_settled() {
+        worker.queues.clear(search.owner);
+    } else if search.bound < bound {
+        worker.tighten(search.owner, bound - search.bound);
+    }
+    if worker.queues.is_empty(search.owner) {
+        search.conclude(worker.kernel);
+        if !search.is_solved() {
+            worker.push(&search.first_node());
+        }
+    }
+}
+
 /// How many nodes a search puts in a batch: more as it grows, since straying then costs less.
-fn share_for<N>(search: &Search<N>) -> usize {
-    (8 + search.stats.expanded as usize / 1024).min(MAX_PARENTS / OWNERS)
+fn share_for<K: Kernel>(search: &Search<K>) -> usize {
+    (12 + search.stats.expanded as usize / 2048).min(MAX_PARENTS / OWNERS)
 }
 
 fn lap(clock: &mut Instant) -> Duration {

@@ -17,16 +17,36 @@ pub(super) struct Worker<'a, K: Kernel> {
     pub kernel: &'a K,
     pub queues: Queues<K::Node>,
     batch: Batch<K::Node, K::Scratch>,
+    /// Room for `tighten`.
+    kept: Vec<K::Node>,
     cpu: Cpu,
 }
 
 impl<'a, K: Kernel> Worker<'a, K> {
     pub fn new(kernel: &'a K, cpu: Cpu) -> Self {
-        Self { kernel, queues: Queues::new(), batch: Batch::new(), cpu }
+        Self { kernel, queues: Queues::new(), batch: Batch::new(), kept: Vec::new(), cpu }
     }
 
     pub fn push(&mut self, node: &K::Node) {
-        self.queues.push(self.kernel.key(node), node);
+        self.queues.push(&[self.kernel.key(node)], &[*node]);
+    }
+
+    /// Lowers the bound of the owner's nodes by `cut` moves, and drops those that are then over it.
+    pub fn tighten(&mut self, owner: usize, cut: u32) {
+        let Self { kernel, queues, kept, .. } = self;
+        let mut len = 0;
+        queues.drain(owner, |nodes| {
+            kept.resize(kept.len().max(len + nodes.len()), K::Node::default());
+            for node in nodes {
+                // No branch, since none could be predicted.
+                kept[len] = *node;
+                len += usize::from(kernel.spare(node) >= cut);
+            }
+        });
+        for node in &kept[..len] {
+            let node = K::with_left(*node, K::left(node) - cut);
+            queues.push(&[kernel.key(&node)], &[node]);
+        }
     }
 
     /// Expands up to its share of each owner's best nodes, and queues their children.
@@ -54,9 +74,7 @@ impl<K: Kernel> Task for Round<'_, '_, K> {
         }
 
         let children = kernel.expand::<L>(batch, count);
-        for (child, &key) in batch.children[..children].iter().zip(&batch.keys) {
-            queues.push(key, child);
-        }
+        queues.push(&batch.keys[..children], &batch.children);
 
         let mut first = 0;
         for tally in self.tallies {

@@ -4,23 +4,31 @@
 //! multi-tile metric it is one cell. Blocks with the same count of tiles in each row are numbered
 //! together, so a horizontal move changes the number only a little.
 
-use super::cells::{Cells, Grid, members, sets_of};
+use super::cells::{Cells, Grid, before, members, sets_of};
 use crate::{
     puzzle::{Board, Metric, Shape},
-    sys::{Lanes, One, Vector},
+    sys::{Bytes, Lanes, One, Vector},
 };
 
 /// A wide board's set of cells is ranked in two parts, split at this bit.
 const LOW_BITS: u32 = 13;
 const HIGH_BITS: u32 = 12;
+/// The two halves of a board of up to 16 cells.
+const HALVES: [Cells; 2] = [0xff, 0xff00];
 
 pub struct Blocks {
     pub grid: Grid,
     metric: Metric,
     /// Whether there are over 16 cells.
     pub wide: bool,
-    /// A record for each set of cells: the number of its first block, in 16 bits or on a wide board
-    /// 32, then each cell's zone in three bits. Eight tiles never cut the rest into nine zones.
+    /// A record for each set of cells.
+    ///
+    /// Up to 16 cells, it is a word for each half: two bits for each cell's zone, counted from the
+    /// half's first block, whose number is above them. A path runs through a half's cells, so they
+    /// meet at most four regions, and `zones` lists those together.
+    ///
+    /// On a wide board, it is the number of the first block in 32 bits, then each cell's zone in
+    /// three. Eight tiles never cut the rest into nine zones.
     records: Vec<u8>,
     /// On a wide board, `low[low bits] + high[count of low bits, high bits]` finds the record.
     /// Otherwise the set itself does.
@@ -34,7 +42,7 @@ impl Blocks {
     /// Numbers the blocks of each of `sizes` tiles, each size from zero.
     pub fn new(shape: Shape, metric: Metric, mut sizes: Vec<usize>) -> Self {
         let (grid, wide) = (Grid::new(shape), shape.cells() > Board::MAX_CELLS);
-        let (records, low, high) = Default::default();
+        let (records, low, high) = (Vec::new(), vec![[0; 4]], vec![[0; 4]]);
         let mut blocks = Self { grid, metric, wide, records, low, high, counts: [0; _] };
         sizes.sort_unstable();
         sizes.dedup();
@@ -51,8 +59,9 @@ impl Blocks {
     /// Fills `low` and `high`, and returns the number of sets.
     fn rank_sets(&mut self, sets: impl Iterator<Item = Cells>) -> usize {
         let mut seen = [0; LOW_BITS as usize + 1];
-        for low in 0..1u32 << LOW_BITS {
-            self.low.push(u32::to_le_bytes(seen[low.count_ones() as usize]));
+        self.low = vec![[0; 4]; 1 << LOW_BITS];
+        for (low, rank) in (0u32..).zip(&mut self.low) {
+            *rank = u32::to_le_bytes(seen[low.count_ones() as usize]);
             seen[low.count_ones() as usize] += 1;
         }
         self.high = vec![[0; 4]; seen.len() << HIGH_BITS];
@@ -67,19 +76,16 @@ impl Blocks {
     }
 
     fn number(&mut self, size: usize) {
-        let (first_bits, record_bytes) = if self.wide { (32, 16) } else { (16, 8) };
-        let mut count = 0;
+        let (mut count, mut zones) = (0, Vec::new());
         for occupied in self.sets_in_order(size) {
-            let mut record = count as u128;
-            for (index, zone) in self.zones(occupied).enumerate() {
-                if index > 0 {
-                    record |=
-                        members(zone).map(|cell| (index as u128) << (first_bits + 3 * cell)).sum::<u128>();
-                }
-                count += 1;
+            self.find_zones(occupied, &mut zones);
+            let at = self.view().record(self.wide, One::from(occupied)).get() as usize;
+            match self.wide {
+                true => self.records[at..][..16].copy_from_slice(&wide_record(count, &zones).to_le_bytes()),
+                false => self.records[at..][..8]
+                    .copy_from_slice(&narrow_record(self.metric, count, &zones).to_le_bytes()),
             }
-            let at = self.record(self.wide, One::from(occupied)).get() as usize;
-            self.records[at..][..record_bytes].copy_from_slice(&record.to_le_bytes()[..record_bytes]);
+            count += zones.len();
         }
         self.counts[size] = count;
     }
@@ -96,15 +102,19 @@ impl Blocks {
         keyed.into_iter().map(move |key| (key % (1 << cells)) as Cells)
     }
 
-    fn zones(&self, occupied: Cells) -> impl Iterator<Item = Cells> + use<> {
-        let (grid, metric) = (self.grid, self.metric);
-        let mut free = grid.all & !occupied;
-        std::iter::from_fn(move || {
-            let cell = members(free).next()?;
-            let zone = if metric == Metric::SingleTile { grid.region(occupied, cell) } else { 1 << cell };
+    /// Lists the zones by their lowest cells, but those that lie within the first half first.
+    fn find_zones(&self, occupied: Cells, zones: &mut Vec<Cells>) {
+        zones.clear();
+        let mut free = self.grid.all & !occupied;
+        while let Some(cell) = members(free).next() {
+            let zone = match self.metric {
+                Metric::SingleTile => self.grid.region(occupied, cell),
+                Metric::MultiTile => 1 << cell,
+            };
+            zones.push(zone);
             free ^= zone;
-            Some(zone)
-        })
+        }
+        zones.sort_by_key(|&zone| !self.wide && zone > HALVES[0]);
     }
 
     pub fn count(&self, size: usize) -> usize {
@@ -113,31 +123,104 @@ impl Blocks {
 
     /// The occupied cells and the zone of each block, in the order of their numbers.
     pub fn list(&self, size: usize) -> Vec<(Cells, Cells)> {
-        self.sets_in_order(size).flat_map(|set| self.zones(set).map(move |zone| (set, zone))).collect()
+        let (mut blocks, mut zones) = (Vec::new(), Vec::new());
+        for occupied in self.sets_in_order(size) {
+            self.find_zones(occupied, &mut zones);
+            blocks.extend(zones.iter().map(|&zone| (occupied, zone)));
+        }
+        blocks
     }
 
     #[inline(always)]
-    fn record<L: Lanes>(&self, wide: bool, occupied: Vector<L>) -> Vector<L> {
+    pub fn view(&self) -> BlocksView<'_> {
+        let (low, high) = (self.low.as_flattened(), self.high.as_flattened());
+        BlocksView { records: Bytes::new(&self.records), low: Bytes::new(low), high: Bytes::new(high) }
+    }
+
+    #[inline(always)]
+    pub fn block_of(&self, occupied: Cells, blank: usize) -> usize {
+        let (view, set) = (self.view(), One::from(occupied));
+        match self.metric {
+            Metric::SingleTile => view.block(self.wide, set, One::from(blank as u32)).get() as usize,
+            Metric::MultiTile => {
+                view.record(false, set).gather(view.records).get() as usize + before(!occupied, blank)
+            }
+        }
+    }
+}
+
+fn narrow_record(metric: Metric, first: usize, zones: &[Cells]) -> u64 {
+    if metric == Metric::MultiTile {
+        return first as u64;
+    }
+    let [low, high] = HALVES.map(|half| {
+        let skipped = zones.iter().take_while(|&zone| zone & half == 0).count();
+        let fields = (0..)
+            .zip(&zones[skipped..])
+            .skip(1)
+            .flat_map(|(index, zone)| members(zone & half).map(move |cell| index << (2 * (cell % 8))));
+        (((first + skipped) as u64) << 16) + fields.sum::<u64>()
+    });
+    high << 32 | low
+}
+
+fn wide_record(first: usize, zones: &[Cells]) -> u128 {
+    let fields = (0..)
+        .zip(zones)
+        .skip(1)
+        .flat_map(|(index, &zone)| members(zone).map(move |cell| index << (32 + 3 * cell)));
+    first as u128 + fields.sum::<u128>()
+}
+
+/// Single-tile [`Blocks`] that a loop can hold in registers. `wide` repeats that field, so that a
+/// kernel can make it a constant.
+#[derive(Clone, Copy)]
+pub(crate) struct BlocksView<'a> {
+    records: Bytes<'a>,
+    low: Bytes<'a>,
+    high: Bytes<'a>,
+}
+
+impl BlocksView<'_> {
+    /// The offset of a set's record.
+    #[inline(always)]
+    fn record<L: Lanes>(self, wide: bool, occupied: Vector<L>) -> Vector<L> {
         if !wide {
             return occupied << 3;
         }
         let low = occupied & ((1 << LOW_BITS) - 1);
         let high = low.count_ones() << HIGH_BITS | occupied >> LOW_BITS;
-        let (lows, highs) = (self.low.as_flattened(), self.high.as_flattened());
-        ((low << 2).gather(lows) + (high << 2).gather(highs)) << 4
+        ((low << 2).gather(self.low) + (high << 2).gather(self.high)) << 4
     }
 
-    /// The number of a block. `wide` repeats the field, so that a kernel can make it a constant.
+    /// The number of a block.
     #[inline(always)]
-    pub fn block<L: Lanes>(&self, wide: bool, occupied: Vector<L>, blank: Vector<L>) -> Vector<L> {
+    pub fn block<L: Lanes>(self, wide: bool, occupied: Vector<L>, blank: Vector<L>) -> Vector<L> {
         let record = self.record(wide, occupied);
-        let bit = blank + blank + blank + if wide { 32 } else { 16 };
-        let first = record.gather(&self.records) & if wide { u32::MAX } else { 0xffff };
-        first + ((record + (bit >> 3)).gather(&self.records) >> (bit & 7) & 7)
+        if wide {
+            let bit = blank + blank + blank + 32;
+            record.gather(self.records) + ((record + (bit >> 3)).gather(self.records) >> (bit & 7) & 7)
+        } else {
+            let half = (record + (blank >> 1 & 4)).gather(self.records);
+            (half >> 16) + (half >> ((blank + blank) & 14) & 3)
+        }
     }
+}
 
-    #[inline]
-    pub fn block_of(&self, occupied: Cells, blank: usize) -> usize {
-        self.block(self.wide, One::from(occupied), One::from(blank as u32)).get() as usize
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_cell_of_a_zone_finds_its_block() {
+        for (width, height) in [(2, 3), (3, 3), (2, 7), (3, 4), (3, 5), (2, 8), (4, 4), (3, 6)] {
+            let shape = Shape::new(width, height).unwrap();
+            for size in 1..shape.cells().min(9) {
+                let blocks = Blocks::new(shape, Metric::SingleTile, vec![size]);
+                for (number, (occupied, zone)) in blocks.list(size).into_iter().enumerate() {
+                    assert!(members(zone).all(|cell| blocks.block_of(occupied, cell) == number), "{shape}");
+                }
+            }
+        }
     }
 }

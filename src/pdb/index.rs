@@ -142,7 +142,7 @@ impl Index {
     #[inline(always)]
     pub fn class_entry(&self, arrangement: Arrangement, blank: usize) -> Entry {
         let sequences = self.sequences.as_ref().expect("a multi-tile table has sequences");
-        let block = self.blocks.block(false, One::from(arrangement.occupied), One::from(blank as u32));
+        let block = One::from(self.blocks.block_of(arrangement.occupied, blank) as u32);
         Entry::new(
             0.into(),
             (self.parts[0].row_bytes as u32).into(),

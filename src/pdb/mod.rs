@@ -22,11 +22,13 @@ mod supply;
 mod tables;
 
 pub(crate) use automaton::Automaton;
+pub(crate) use blocks::BlocksView;
 pub(crate) use cells::MAX_CELLS;
 pub use error::{Damage, Error, Event};
 pub use file::Header;
 pub(crate) use index::{Entry, Placement};
 pub use manage::Stored;
+pub(crate) use orders::ReorderView;
 pub(crate) use partition::MAX_PATTERNS;
 pub use partition::{Partition, PartitionError};
 pub(crate) use sequences::Arrangement;

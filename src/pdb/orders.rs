@@ -5,7 +5,7 @@
 //! changes only the digits of those places, by an amount that depends only on those digits.
 
 use super::pattern::MAX_TILES;
-use crate::sys::{Lanes, One, Row, Vector};
+use crate::sys::{Bytes, Lanes, One, Row, Vector};
 
 pub const FACTORIAL: [u32; MAX_TILES + 1] = [1, 1, 2, 6, 24, 120, 720, 5040, 40320];
 const PLACE_VALUE: Row = *FACTORIAL.first_chunk().unwrap();
@@ -36,18 +36,32 @@ impl Reorder {
         Self { changes, stride }
     }
 
-    /// The rank after the tile in place `from` has gone to place `to`.
     #[inline(always)]
-    pub fn apply<L: Lanes>(&self, rank: Vector<L>, from: Vector<L>, to: Vector<L>) -> Vector<L> {
-        let modulus = from.max(to).pick(&NEXT_PLACE_VALUE);
-        let digits = (rank - rank / modulus * modulus) / from.min(to).pick(&PLACE_VALUE);
-        let at = ((from << 3) + to) * self.stride + digits;
-        (rank + (at << 1).gather(self.changes.as_flattened())) & 0xffff
+    pub fn view(&self) -> ReorderView<'_> {
+        ReorderView { changes: Bytes::new(self.changes.as_flattened()), stride: self.stride }
     }
 
     #[inline]
     pub fn apply_to(&self, rank: u32, from: usize, to: usize) -> u32 {
-        self.apply(One::from(rank), One::from(from as u32), One::from(to as u32)).get()
+        self.view().apply(One::from(rank), One::from(from as u32), One::from(to as u32)).get()
+    }
+}
+
+/// A [`Reorder`] that a loop can hold in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct ReorderView<'a> {
+    changes: Bytes<'a>,
+    stride: u32,
+}
+
+impl ReorderView<'_> {
+    /// The rank after the tile in place `from` has gone to place `to`.
+    #[inline(always)]
+    pub fn apply<L: Lanes>(self, rank: Vector<L>, from: Vector<L>, to: Vector<L>) -> Vector<L> {
+        let modulus = from.max(to).pick(&NEXT_PLACE_VALUE);
+        let digits = (rank - rank / modulus * modulus) / from.min(to).pick(&PLACE_VALUE);
+        let at = ((from << 3) + to) * self.stride + digits;
+        (rank + (at << 1).gather(self.changes)) & 0xffff
     }
 }
 

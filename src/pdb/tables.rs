@@ -1,7 +1,7 @@
 //! A set of tables in memory, and reading its entries.
 
 use super::index::{Entry, Index, Part, Placement};
-use crate::sys::Memory;
+use crate::sys::{Bytes, Memory};
 
 /// The tables of a partition, end to end in one allocation, so that one gather reads them all.
 pub(crate) struct Tables {
@@ -12,7 +12,7 @@ pub(crate) struct Tables {
 impl Tables {
     #[inline(always)]
     fn read(&self, entry: Entry) -> u32 {
-        (entry.offset.gather(&self.memory) >> entry.bit).get()
+        (entry.offset.gather(Bytes::new(&self.memory)) >> entry.bit).get()
     }
 
     /// The depth of a single-tile entry that is one move from an entry of depth `parent`.

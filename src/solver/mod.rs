@@ -66,6 +66,11 @@ impl Solver {
         &self.options
     }
 
+    /// The most threads that it uses.
+    pub fn threads(&self) -> usize {
+        self.threads.count()
+    }
+
     /// The goal for boards of `shape`.
     pub fn goal(&self, shape: Shape) -> Result<Position, Error> {
         let mismatch = || Error::Unsupported(format!("the board is {shape}, and the goal has another size"));

@@ -10,7 +10,7 @@ mod threads;
 use std::{fs::File, io};
 
 pub use lanes::Cpu;
-pub(crate) use lanes::{Lanes, MAX_LANES, One, Row, Task, Vector};
+pub(crate) use lanes::{Bytes, Lanes, MAX_LANES, One, Row, Task, Vector};
 pub use memory::OutOfMemory;
 pub(crate) use memory::{Memory, available_memory};
 pub(crate) use threads::{Threads, lock};

@@ -1,11 +1,12 @@
 //! The kernel of the single-tile metric: additive one-bit tables, in two views where there are two.
 
 mod batch;
+mod list;
 mod node;
 
 use self::node::{
-    BLANK_SHIFT, CELLS, EMPTY_PATH, HEAD, LEFT_MASK, OWNER_SHIFT, PATH, Rules, SLACK_MASK, SLACK_SHIFT,
-    STATE, WORDS,
+    BLANK_SHIFT, EMPTY_PATH, HEAD, LEFT_MASK, OWNER_SHIFT, PATH, Rules, SLACK_MASK, SLACK_SHIFT, STATE, Step,
+    WORDS,
 };
 use super::{
     Engine,
@@ -13,7 +14,7 @@ use super::{
     queue,
 };
 use crate::{
-    pdb::{Automaton, Placement},
+    pdb::{Automaton, Placement, Tables},
     puzzle::{Frame, Move, Position},
     sys::{Lanes, One, Row, Vector},
 };
@@ -21,31 +22,25 @@ use crate::{
 /// Nodes take `ROWS` rows. `WIDE` is for boards of over 16 cells.
 pub struct SingleTile<'a, const ROWS: usize, const WIDE: bool> {
     rules: Rules<'a, ROWS, WIDE>,
+    tables: &'a Tables,
     automaton: &'a Automaton,
     views: &'a [Frame],
 }
 
 impl<'a, const ROWS: usize, const WIDE: bool> SingleTile<'a, ROWS, WIDE> {
     pub fn new(engine: &Engine<'a>, automaton: &'a Automaton) -> Self {
-        let (tables, views) = (engine.tables, engine.views);
-        let (mut starts, mut row_bytes) = (Row::default(), Row::default());
-        for (pattern, part) in tables.index.parts.iter().enumerate() {
-            (starts[pattern], row_bytes[pattern]) = (part.bytes.start as u32, part.row_bytes as u32);
-        }
-        let rules = Rules { tables, width: views[0].shape().width() as u32, starts, row_bytes };
-        Self { rules, automaton, views }
+        Self { rules: Rules::new(engine.tables), tables: engine.tables, automaton, views: engine.views }
     }
+}
 
-    /// A unit of slack is worth 5 moves in the looser view and 3 in the other, by measurement. The
-    /// unit of rating is 4 moves, which costs 2% more nodes and keeps far fewer stacks in the cache.
-    #[inline(always)]
-    fn key_of<L: Lanes>(&self, head: Vector<L>) -> Vector<L> {
-        // A single view counts twice.
-        let other = if self.views.len() == 2 { SLACK_SHIFT[1] } else { SLACK_SHIFT[0] };
-        let (first, second) = (head >> SLACK_SHIFT[0] & SLACK_MASK, head >> other & SLACK_MASK);
-        let worth = first.max(second) * 5 + first.min(second) * 3;
-        queue::key(head >> OWNER_SHIFT, ((head & LEFT_MASK) + 3) >> 2, worth >> 2)
-    }
+/// A unit of slack in each view is worth about 5 moves, by measurement. The unit of rating is 5 moves
+/// too, which costs a few more nodes and keeps far fewer stacks in the cache. A single view, whose
+/// `other_shift` is its own, counts twice.
+#[inline(always)]
+fn key_of<L: Lanes>(head: Vector<L>, other_shift: u32) -> Vector<L> {
+    let (left, slack) = (head & LEFT_MASK, head >> SLACK_SHIFT[0] & SLACK_MASK);
+    let bonus = slack + (head >> other_shift & SLACK_MASK);
+    queue::key(head >> OWNER_SHIFT, left - slack - slack, (left * 13 + 48) >> 6, bonus)
 }
 
 impl<const ROWS: usize, const WIDE: bool> Kernel for SingleTile<'_, ROWS, WIDE>
@@ -55,8 +50,11 @@ where
     type Node = [Row; ROWS];
     type Scratch = batch::Scratch;
 
+    const STEP: u32 = 2;
+    const LEEWAY: u32 = 10;
+
     fn root(&self, position: &Position, owner: usize) -> Self::Node {
-        let (tables, parts) = (self.rules.tables, &self.rules.tables.index.parts);
+        let (tables, parts) = (self.tables, &self.tables.index.parts);
         let mut entries = Vec::new();
         for view in self.views {
             let (labels, blank) = (view.standardise(position), view.cell(position.blank()));
@@ -85,9 +83,18 @@ where
         node
     }
 
-    fn deepen(mut root: Self::Node) -> Self::Node {
-        root[0][HEAD] += 2 | 1 << SLACK_SHIFT[0] | 1 << SLACK_SHIFT[1];
-        root
+    #[inline]
+    fn spare(&self, node: &Self::Node) -> u32 {
+        let [first, second] = SLACK_SHIFT.map(|shift| node[0][HEAD] >> shift & SLACK_MASK);
+        2 * first.min(second)
+    }
+
+    #[inline]
+    fn with_left(mut node: Self::Node, left: u32) -> Self::Node {
+        let steps = (left as i32 - Self::left(&node) as i32) / 2;
+        let step = 2 | 1 << SLACK_SHIFT[0] | 1 << SLACK_SHIFT[1];
+        node[0][HEAD] = node[0][HEAD].wrapping_add_signed(steps * step);
+        node
     }
 
     #[inline(always)]
@@ -95,8 +102,9 @@ where
         node[0][HEAD] & LEFT_MASK
     }
 
+    #[inline]
     fn key(&self, node: &Self::Node) -> u32 {
-        self.key_of(One::from(node[0][HEAD])).get()
+        key_of(One::from(node[0][HEAD]), SLACK_SHIFT[self.views.len() - 1]).get()
     }
 
     fn stretch(node: &Self::Node) -> u64 {
@@ -110,12 +118,13 @@ where
             for shift in (0..path.ilog2()).step_by(2).rev() {
                 let step = Move::ALL[(path >> shift & 3) as usize];
                 let state = self.automaton.next(words[STATE].get() as u16, step);
-                words[CELLS] = self.rules.blank_cells(words[HEAD]);
-                self.rules.step(&mut words, step, u32::from(state).into());
+                let made =
+                    Step(self.rules.blank_cells(words[HEAD]) + self.rules.heading(step) + u32::from(state));
                 for view in 0..self.views.len() {
-                    let probe = self.rules.slide(&mut words, view, step.is_vertical() == (view == 0));
+                    let probe = self.rules.slide(&mut words, made, view, step.is_vertical() == (view == 0));
                     self.rules.judge(&mut words, view, probe);
                 }
+                self.rules.finish(&mut words, made);
                 moves.push(step);
             }
         }

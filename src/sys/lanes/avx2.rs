@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Lanes, Row, Task, clamped};
+use super::{Bytes, Lanes, Row, Task};
 
 #[derive(Clone, Copy)]
 struct Avx2(__m256i);
@@ -102,10 +102,10 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn gather(bytes: &[u8], offset: Self) -> Self {
-        let offset = clamped(offset, bytes).0;
-        // SAFETY: every offset leaves four bytes within `bytes`, and `run` has the instruction.
-        Self(unsafe { _mm256_i32gather_epi32::<1>(bytes.as_ptr().cast(), offset) })
+    fn gather(table: Bytes, offset: Self) -> Self {
+        let (start, offset) = table.clamp(offset);
+        // SAFETY: every offset leaves four bytes within the table, and `run` has the instruction.
+        Self(unsafe { _mm256_i32gather_epi32::<1>(start.cast(), offset.0) })
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Lanes, Row, Task, clamped};
+use super::{Bytes, Lanes, Row, Task};
 
 #[derive(Clone, Copy)]
 struct Avx512(__m512i);
@@ -92,10 +92,10 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn gather(bytes: &[u8], offset: Self) -> Self {
-        let offset = clamped(offset, bytes).0;
-        // SAFETY: every offset leaves four bytes within `bytes`, and `run` has the instruction.
-        Self(unsafe { _mm512_i32gather_epi32::<1>(offset, bytes.as_ptr().cast()) })
+    fn gather(table: Bytes, offset: Self) -> Self {
+        let (start, offset) = table.clamp(offset);
+        // SAFETY: every offset leaves four bytes within the table, and `run` has the instruction.
+        Self(unsafe { _mm512_i32gather_epi32::<1>(offset.0, start.cast()) })
     }
 
     #[inline(always)]

@@ -108,16 +108,37 @@ pub(crate) trait Lanes: Copy {
     fn compress(a: Self, keep: u32) -> Self;
     fn load(from: &[u32]) -> Self;
     fn store(a: Self, to: &mut [u32]);
-    fn gather(bytes: &[u8], offset: Self) -> Self;
+    fn gather(table: Bytes, offset: Self) -> Self;
     /// Reads `COUNT` rows, `stride` rows apart, as one vector for each word.
     fn load_rows(rows: &[Row], stride: usize) -> [Self; 8];
     /// The inverse of `load_rows`.
     fn store_rows(words: [Self; 8], rows: &mut [Row], stride: usize);
 }
 
-/// Lowers each offset, if need be, until it is a positive `i32` that leaves four bytes within `bytes`.
-#[inline(always)]
-fn clamped<L: Lanes>(offset: L, bytes: &[u8]) -> L {
-    assert!(bytes.len() >= 4);
-    L::min(offset, L::splat((bytes.len() - 4) as u32 & i32::MAX as u32))
+/// What a gather reads from. It is `Copy` so that a loop can hold it in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Bytes<'a> {
+    bytes: &'a [u8],
+    /// A positive `i32` that leaves four bytes within `bytes`.
+    last: u32,
+}
+
+impl<'a> Bytes<'a> {
+    /// There are at least four.
+    #[inline(always)]
+    pub fn new(bytes: &'a [u8]) -> Self {
+        let last = bytes.len().checked_sub(4).expect("a table has a word");
+        Self { bytes, last: last.min(i32::MAX as usize) as u32 }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(self, offset: u32) {
+        super::prefetch(self.bytes, offset as usize);
+    }
+
+    /// The first byte, and each offset lowered to `last`.
+    #[inline(always)]
+    fn clamp<L: Lanes>(self, offset: L) -> (*const u8, L) {
+        (self.bytes.as_ptr(), L::min(offset, L::splat(self.last)))
+    }
 }

@@ -2,10 +2,20 @@
 
 use std::hint::select_unpredictable;
 
-use super::{Lanes, Row, clamped};
+use super::{Bytes, Lanes, Row};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Scalar(pub u32);
+
+/// The bits that are set in each byte. Not every processor can count them itself.
+const ONES: [u8; 256] = {
+    let (mut table, mut byte) = ([0; 256], 0);
+    while byte < 256 {
+        table[byte] = byte.count_ones() as u8;
+        byte += 1;
+    }
+    table
+};
 
 macro_rules! binary_methods {
     ($($name:ident $function:expr),*) => {$(
@@ -33,7 +43,8 @@ impl Lanes for Scalar {
 
     #[inline(always)]
     fn count_ones(a: Self) -> Self {
-        Self(a.0.count_ones())
+        // Bytes that are known to be zero are compiled away.
+        Self(a.0.to_le_bytes().into_iter().map(|byte| u32::from(ONES[usize::from(byte)])).sum())
     }
 
     #[inline(always)]
@@ -72,10 +83,10 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
-    fn gather(bytes: &[u8], offset: Self) -> Self {
-        let offset = clamped(offset, bytes).0 as usize;
-        // SAFETY: the offset leaves four bytes within `bytes`.
-        Self(u32::from_le_bytes(unsafe { bytes.as_ptr().add(offset).cast::<[u8; 4]>().read() }))
+    fn gather(table: Bytes, offset: Self) -> Self {
+        let (start, offset) = table.clamp(offset);
+        // SAFETY: the offset leaves four bytes within the table.
+        Self(u32::from_le_bytes(unsafe { start.add(offset.0 as usize).cast::<[u8; 4]>().read() }))
     }
 
     #[inline(always)]

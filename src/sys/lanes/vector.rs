@@ -2,7 +2,7 @@
 
 use std::ops;
 
-use super::{Lanes, Row, Scalar};
+use super::{Bytes, Lanes, Row, Scalar};
 
 /// `L::COUNT` numbers. Arithmetic wraps. Shifts take their count modulo 32. Division is exact for
 /// operands below 2^16; otherwise it gives some number, and never panics.
@@ -68,10 +68,10 @@ impl<L: Lanes> Vector<L> {
         Self(L::select(L::is_zero(self.0), zero.into().0, otherwise.into().0))
     }
 
-    /// A bit for each lane that is not zero.
+    /// A bit for each lane that is zero.
     #[inline(always)]
-    pub fn nonzero_lanes(self) -> u32 {
-        L::bits(L::is_zero(self.0)) ^ ((1 << L::COUNT) - 1)
+    pub fn zero_lanes(self) -> u32 {
+        L::bits(L::is_zero(self.0))
     }
 
     /// `table[self % 8]`.
@@ -82,8 +82,8 @@ impl<L: Lanes> Vector<L> {
 
     /// The little-endian word at byte offset `self`. An offset past the end reads the last word.
     #[inline(always)]
-    pub fn gather(self, bytes: &[u8]) -> Self {
-        Self(L::gather(bytes, self.0))
+    pub fn gather(self, table: Bytes) -> Self {
+        Self(L::gather(table, self.0))
     }
 
     /// Moves the lanes whose bit is set in `keep` to the front. The rest are left undefined.
