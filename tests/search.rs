@@ -221,3 +221,25 @@ fn a_very_long_path_is_a_limit_and_not_a_stack_overflow() {
     assert_eq!(search::ida_star(&Line, 1_000_000, Weight::ONE, Control::default()).path, Err(Stop::Depth));
     assert_eq!(search::rbfs(&Line, 1_000_000, Control::default()).path, Err(Stop::Depth));
 }
+
+#[test]
+fn best_first_counts_every_child_that_it_makes() {
+    /// A binary tree whose nodes are numbered level by level, with the goal in the midst of a level.
+    struct Tree;
+
+    impl SearchSpace for Tree {
+        type State = u32;
+
+        fn is_goal(&self, &node: &u32) -> bool {
+            node == 12_345
+        }
+
+        fn neighbours(&self, &node: &u32, mut visit: impl FnMut(u32, Cost)) {
+            visit(2 * node, 1);
+            visit(2 * node + 1, 1);
+        }
+    }
+
+    let stats = search::best_first(&Tree, 1, Order::Dijkstra, Control::default()).stats;
+    assert_eq!(stats.generated, 1 + 2 * stats.expanded);
+}

@@ -102,11 +102,11 @@ fn search<S: SearchSpace>(
             }
             monitor.expand()?;
             space.neighbours(&node.state, |state, step| {
+                monitor.stats.generated += 1;
                 tree.prefetch(&state);
                 children.push(Node { state, cost: node.cost.saturating_add(step), parent });
             });
         }
-        monitor.stats.generated += children.len() as u64;
         tree.reserve(children.len(), open.bytes(), monitor)?;
         while let Some(child) = children.pop() {
             let key = order.key(space, &child);
