@@ -80,7 +80,7 @@ fn tables_that_do_not_fit_cost_one_board_its_proof_and_no_more() {
 
 #[test]
 fn choices_that_cannot_work_are_refused_with_the_reason() {
-    let cases: [(&[&str], &str); 9] = [
+    let cases: [(&[&str], &str); 13] = [
         (&["pdb", "build", "--partition=1-8/8-15"], "tile 8 is listed twice"),
         (&["pdb", "build", "--partition=9-6"], "at most 8 tiles"),
         (&["pdb", "build", "--partition=8-8-8", "--size=5x5"], "billion arrangements"),
@@ -90,6 +90,10 @@ fn choices_that_cannot_work_are_refused_with_the_reason() {
         (&["solve", EASY, "--all", "--heuristic=manhattan"], "all optimal solutions"),
         (&["solve", EASY, "--goal=1 2/3 0"], "the size given is 2x2"),
         (&["solve", EASY, "--heuristic=euclid"], "is not one of"),
+        (&["solve", "1 2 3 4 0 5"], "or give the size with --size WxH"),
+        (&["check", EASY, "--solution=3 2"], "give --moves numbers"),
+        (&["check", EASY, "--solution=LL", "--moves=numbers"], "give --moves tile"),
+        (&["bench", "--plot=plot.png"], "must end in .svg"),
     ];
     for (args, reason) in cases {
         let done = run(args);

@@ -10,7 +10,7 @@ use fifteen::{
     search::Weight,
 };
 
-use super::{console::Console, exit::Usage};
+use super::{console::Console, exit::Usage, text};
 
 pub const HEURISTICS: &str = "pdb, pdb:7-8, pdb:6-6-3, pdb:5-5-5, pdb:TILES, walking-distance, linear-conflict, \
                               manhattan, misplaced, none, or max:A+B";
@@ -38,8 +38,9 @@ impl Puzzle {
             return Ok((named, self.size));
         }
         let goal = parse_board(&self.goal, self.size);
-        let goal =
-            goal.map_err(|fault| Usage(format!("--goal is last, first, snail or a board: {fault}")))?;
+        let goal = goal.map_err(|fault| {
+            Usage(format!("--goal is last, first, snail or a board: {fault}{}", text::option_for(&fault)))
+        })?;
         let shape = goal.shape();
         Ok((Goal::Custom(goal), Some(shape)))
     }
@@ -129,6 +130,12 @@ pub fn weight(text: &str) -> Result<Weight, String> {
         .ok()
         .and_then(Weight::new)
         .ok_or_else(|| format!("a weight is a number from 1 to {}", Weight::MAX))
+}
+
+pub fn svg_path(name: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(name);
+    let fits = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("svg"));
+    fits.then_some(path).ok_or("pictures are SVG, so the name must end in .svg")
 }
 
 fn threads(text: &str) -> Result<NonZeroUsize, String> {

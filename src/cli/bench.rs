@@ -4,20 +4,20 @@ use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use fifteen::{
     Algorithm, Estimator, Metric, Options, Position, Shape, Shuffler, Solver,
-    bench::{Measurement, Summary, Trial, summarise},
+    bench::{Measurement, Trial, summarise},
     notation::{Notation, ReadError},
     search::Weight,
 };
 
 use super::{
     args::{self, Puzzle, Resources},
+    comparison,
     console::Console,
     exit::{Exit, Usage},
     input,
     output::{OutputFile, print},
     plot,
     record::{self, RESULT_FIELDS, Record, RecordWriter},
-    text,
 };
 
 const EXAMPLES: &str = "\
@@ -71,7 +71,7 @@ pub struct Args {
     #[arg(long, default_value = "text")]
     format: Format,
     /// Draw nodes and time against solution length
-    #[arg(long, value_name = "FILE.svg")]
+    #[arg(long, value_name = "FILE.svg", value_parser = args::svg_path)]
     plot: Option<PathBuf>,
     #[command(flatten)]
     puzzle: Puzzle,
@@ -131,14 +131,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
 
     let summaries = summarise(&trials)?;
     if records.is_none() {
-        let limit = base
-            .time_limit
-            .map_or(String::new(), |limit| format!(", at most {} each", text::seconds(limit.as_secs_f64())));
-        print(format!(
-            "{} boards{limit}.\n\n{}\n{NOTES}\n",
-            boards.len(),
-            table(&trials, &summaries, args.format == Format::Markdown)
-        ))?;
+        print(comparison::write(&trials, &summaries, base.time_limit, args.format == Format::Markdown))?;
     }
     plot.map(|file| file.write(&plot::draw(&trials)?)).transpose()?;
     Ok(Exit::Done)
@@ -200,55 +193,4 @@ fn configurations(args: &Args, base: &Options, shape: Shape) -> Vec<Options> {
         })
     };
     args.algorithm.iter().flat_map(under).collect()
-}
-
-const NOTES: &str = "\
-Length, nodes generated, time and branching are means over the boards that a row solved.
-Ratios are to the best row, over the boards that both solved. The estimate is the start
-board's, and its share is of the optimal length.";
-
-fn table(trials: &[Trial], summaries: &[Summary], markdown: bool) -> String {
-    let header = [
-        "algorithm",
-        "heuristic",
-        "solved",
-        "at limit",
-        "estimate",
-        "share",
-        "length",
-        "nodes",
-        "time",
-        "nodes/s",
-        "branching",
-        "tables",
-        "x nodes",
-        "x time",
-    ];
-    let cell = |value: Option<f64>, write: fn(f64) -> String| value.map_or("-".into(), write);
-    let row = |(trial, summary): (&Trial, &Summary)| {
-        vec![
-            trial.search(),
-            trial.heuristic.to_string(),
-            summary.solved.to_string(),
-            summary.limited.to_string(),
-            cell(summary.estimate, |estimate| format!("{estimate:.1}")),
-            cell(summary.estimate_share, |share| format!("{:.0}%", 100.0 * share)),
-            cell(summary.length, |length| format!("{length:.1}")),
-            cell(summary.nodes, text::count),
-            cell(summary.seconds, text::seconds),
-            cell(
-                summary
-                    .nodes
-                    .zip(summary.seconds)
-                    .map(|(nodes, seconds)| nodes / seconds)
-                    .filter(|rate| rate.is_finite()),
-                text::count,
-            ),
-            cell(summary.branching, |branching| format!("{branching:.2}")),
-            if trial.table_bytes > 0 { text::bytes(trial.table_bytes) } else { "-".into() },
-            cell(summary.node_ratio, text::count),
-            cell(summary.time_ratio, text::count),
-        ]
-    };
-    text::table(&header, trials.iter().zip(summaries).map(row).collect(), 2, markdown)
 }

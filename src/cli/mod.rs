@@ -3,6 +3,7 @@
 mod args;
 mod bench;
 mod check;
+mod comparison;
 mod console;
 mod exit;
 mod generate;
@@ -66,7 +67,7 @@ pub fn main() -> ExitCode {
     let exit = outcome.unwrap_or_else(|error| {
         let exit = Exit::of_failure(&error);
         if !matches!(exit, Exit::Done | Exit::Interrupted) {
-            console.say(&format!("error: {error:#}"));
+            console.say(&format!("error: {error:#}{}", text::option_for(error.root_cause())));
         }
         exit
     });

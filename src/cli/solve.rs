@@ -69,7 +69,7 @@ pub struct Args {
     #[arg(long, help_heading = "Output")]
     show: bool,
     /// Write an animated picture of the first solution
-    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    #[arg(long, value_name = "FILE.svg", value_parser = args::svg_path, help_heading = "Output")]
     svg: Option<PathBuf>,
     #[command(flatten)]
     resources: Resources,
@@ -182,9 +182,9 @@ impl Report<'_> {
     }
 
     fn invalid(&mut self, fault: &BoardError) -> anyhow::Result<()> {
-        let gap = self.begin(Exit::Usage);
+        let (gap, fault) = (self.begin(Exit::Usage), format!("{fault}{}", text::option_for(fault)));
         match &mut self.records {
-            Some(records) => records.write(&Record::invalid(fault)),
+            Some(records) => records.write(&Record::invalid(&fault)),
             None => print(format!("{gap}invalid: {fault}\n")),
         }
     }

@@ -3,7 +3,7 @@
 use comfy_table::{CellAlignment, Table, presets};
 use fifteen::{
     Error, Metric, Move, Position, Solution,
-    notation::Notation,
+    notation::{BoardError, MoveError, Notation, Setting},
     search::{Stats, Stop},
 };
 
@@ -87,6 +87,19 @@ pub fn remedy(stop: Stop) -> &'static str {
         Stop::Memory => " Raise --memory-limit, or use --algorithm ida, which needs almost none.",
         Stop::Time => " Raise --time-limit, or use a stronger search; the default is the fastest.",
         Stop::Depth => " Lower --weight, or use --algorithm astar.",
+        _ => "",
+    }
+}
+
+/// The option that would settle a fault in the user's text, to follow its message.
+pub fn option_for(fault: &(dyn std::error::Error + 'static)) -> &'static str {
+    match (fault.downcast_ref::<BoardError>().and_then(|fault| fault.asks_for), fault.downcast_ref()) {
+        (Some(Setting::Size), _) => " with --size WxH",
+        (Some(Setting::Goal), _) => " with --goal",
+        (_, Some(MoveError::NotLetters(_))) => " (for tile numbers, give --moves numbers)",
+        (_, Some(MoveError::NotTile(word))) if word.starts_with(char::is_alphabetic) => {
+            " (for letters, give --moves tile or --moves blank)"
+        }
         _ => "",
     }
 }

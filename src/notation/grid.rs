@@ -1,6 +1,10 @@
 //! Turns the rows of one board into a position, or says what is wrong with them.
 
-use super::{cells::Cell, quoted};
+use super::{
+    cells::Cell,
+    error::{BoardError, Setting},
+    quoted,
+};
 use crate::puzzle::{Position, Shape};
 
 /// What is known of a board beside its rows.
@@ -17,10 +21,11 @@ pub struct Context<'a> {
 }
 
 /// Returns the position, and whether it began with its number.
-pub fn interpret(rows: &[Vec<Cell>], context: Context) -> Result<(Position, bool), String> {
+pub fn interpret(rows: &[Vec<Cell>], context: Context) -> Result<(Position, bool), BoardError> {
     // Words at the ends of a row are labels if the rest is a board, and otherwise the likely fault.
     let inner: Vec<&[Cell]> = rows.iter().map(|row| without_labels(row)).collect();
-    let word = |cell: &Cell| cell.word().map(|word| format!("{} is not a tile", quoted(word)));
+    let word =
+        |cell: &Cell| cell.word().map(|word| BoardError::new(format!("{} is not a tile", quoted(word))));
     if let Some(fault) = inner.iter().copied().flatten().find_map(word) {
         return Err(fault);
     }
@@ -50,24 +55,24 @@ fn numbers(rows: &[&[Cell]]) -> Vec<Vec<u16>> {
     rows.iter().map(|row| row.iter().take(end).skip(start).filter_map(number).collect()).collect()
 }
 
-fn position(shape: Shape, mut tiles: Vec<u16>) -> Result<Position, String> {
+fn position(shape: Shape, mut tiles: Vec<u16>) -> Result<Position, BoardError> {
     if !tiles.contains(&0) {
         let highest = tiles.iter_mut().find(|tile| usize::from(**tile) == shape.cells());
         highest.into_iter().for_each(|tile| *tile = 0);
     }
-    Position::new(shape, tiles).map_err(|fault| fault.to_string())
+    Position::new(shape, tiles).map_err(BoardError::new)
 }
 
-fn grid(rows: &[&[Cell]], context: Context) -> Result<Position, String> {
+fn grid(rows: &[&[Cell]], context: Context) -> Result<Position, BoardError> {
     let mut rows = numbers(rows);
     let width = rows.last().map_or(0, Vec::len);
     if let Some(uneven) = rows.iter().position(|row| row.len() != rows[0].len()) {
-        let fault = format!(
+        let fault = BoardError::new(format!(
             "row {} has {} cells and row 1 has {} (a blank needs a mark, such as 0)",
             uneven + 1,
             rows[uneven].len(),
             rows[0].len()
-        );
+        ));
         // The first number may be the board's own.
         if rows[0].len() != width + 1 || rows[1..].iter().any(|row| row.len() != width) {
             return Err(fault);
@@ -78,30 +83,30 @@ fn grid(rows: &[&[Cell]], context: Context) -> Result<Position, String> {
     rectangle(&rows, context)
 }
 
-fn rectangle(rows: &[Vec<u16>], context: Context) -> Result<Position, String> {
-    let shape = Shape::new(rows[0].len(), rows.len()).map_err(|fault| fault.to_string())?;
+fn rectangle(rows: &[Vec<u16>], context: Context) -> Result<Position, BoardError> {
+    let shape = Shape::new(rows[0].len(), rows.len()).map_err(BoardError::new)?;
     let sides = [shape.width() as u16, shape.height() as u16];
     let is_cut_short = match (context.size, context.heading) {
         (Some(size), _) if size != shape => {
-            return Err(format!("the board is {shape}, and the size given is {size}"));
+            return Err(BoardError::new(format!("the board is {shape}, and the size given is {size}")));
         }
         (None, &[side]) => side == sides[0] && side != sides[1],
         (None, &[a, b]) => [a, b] != sides && [b, a] != sides,
         _ => false,
     };
     if context.may_lack_a_row && context.size.is_none() && sides[0] == sides[1] + 1 {
-        return Err(format!(
-            "the line after this {shape} board may be its last row; if it is not, give --size {shape}"
-        ));
+        return Err(ask_size(format!(
+            "the line after this {shape} board may be its last row; if it is not,"
+        )));
     } else if is_cut_short {
-        return Err(format!(
-            "the board is {shape}, which is not the size on the line before it; if it is right, give --size {shape}"
-        ));
+        return Err(ask_size(format!(
+            "the board is {shape}, which is not the size on the line before it; if it is right,"
+        )));
     }
     position(shape, rows.concat())
 }
 
-fn flat(row: &[Cell], context: Context) -> Result<(Position, bool), String> {
+fn flat(row: &[Cell], context: Context) -> Result<(Position, bool), BoardError> {
     let shape_of = |cells: usize| match context.size {
         Some(size) => (size.cells() == cells).then_some(size),
         None => Shape::new(cells.isqrt(), cells.isqrt()).ok().filter(|shape| shape.cells() == cells),
@@ -114,7 +119,7 @@ fn flat(row: &[Cell], context: Context) -> Result<(Position, bool), String> {
     {
         match (row.first(), row.last()) {
             (Some(Cell::Empty), Some(Cell::Empty)) => {
-                return Err("the blank could be the first cell or the last; write it as 0".into());
+                return Err(BoardError::new("the blank could be the first cell or the last; write it as 0"));
             }
             (Some(Cell::Empty), _) => tiles.insert(0, 0),
             (_, Some(Cell::Empty)) => tiles.push(0),
@@ -140,20 +145,25 @@ fn flat(row: &[Cell], context: Context) -> Result<(Position, bool), String> {
                 && tiles.first() == tiles.last()
                 && position(shape, tiles[1..].to_vec()).is_ok()
             {
-                return Err(
-                    "the extra number could be the first or the last; put a colon after a board's number"
-                        .into(),
-                );
+                return Err(BoardError::new(
+                    "the extra number could be the first or the last; put a colon after a board's number",
+                ));
             }
-            let fault =
+            let explain =
                 |fault| format!("there are {count} cells, and if the first is the board's number, {fault}");
-            Ok((position(shape, tiles.split_off(1)).map_err(fault)?, true))
+            Ok((position(shape, tiles.split_off(1)).map_err(explain).map_err(BoardError::new)?, true))
         }
-        (Some(size), ..) => Err(format!("a {size} board has {} cells, not {count}", size.cells())),
-        (None, Some(shape), _) => Err(format!(
-            "{count} cells could be {shape} or {}, among others; give --size WxH, or put / between the rows",
+        (Some(size), ..) => {
+            Err(BoardError::new(format!("a {size} board has {} cells, not {count}", size.cells())))
+        }
+        (None, Some(shape), _) => Err(ask_size(format!(
+            "{count} cells could be {shape} or {}, among others; put / between the rows, or",
             shape.transposed()
-        )),
-        _ => Err(format!("{count} cells do not make a square board; for a rectangle, give --size WxH")),
+        ))),
+        _ => Err(ask_size(format!("{count} cells do not make a square board; for a rectangle,"))),
     }
+}
+
+fn ask_size(lead: String) -> BoardError {
+    BoardError::asking(&lead, Setting::Size)
 }

@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 
 use super::{
     cells::{Cell, Columns},
+    error::BoardError,
     grid::{Context, interpret},
     rows::Piece,
 };
@@ -14,16 +15,6 @@ use crate::{
     puzzle::{Position, Shape},
     search::Set,
 };
-
-/// Text that was meant as a board and is not one.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}{cause}", .line.map_or(String::new(), |line| format!("line {line}: ")))]
-pub struct BoardError {
-    /// The line where it starts, if the text has lines.
-    pub line: Option<usize>,
-    /// What is wrong.
-    pub cause: String,
-}
 
 #[derive(Default)]
 pub struct Grouper {
@@ -76,9 +67,9 @@ impl Grouper {
                 self.add(Piece::Gap, line);
             }
             Piece::Doubt => self.may_lack_a_row |= !self.rows.is_empty(),
-            Piece::Fault(cause) => {
+            Piece::Fault(fault) => {
                 self.finish();
-                self.ready.push_back(Err(BoardError { line: Some(line), cause: cause.into() }));
+                self.ready.push_back(Err(fault.on_line(line)));
             }
             Piece::Gap if self.rows.len() > 1 && !self.spaced && self.read().is_ok() => self.finish(),
             Piece::ListEnd if self.rows.len() > 1 || self.is_whole() => self.finish(),
@@ -161,7 +152,7 @@ impl Grouper {
         is_square && tiles(row).any(|tile| tile == 0) && tiles(row).all(|tile| usize::from(tile) < cells)
     }
 
-    fn read(&self) -> Result<(Position, bool), String> {
+    fn read(&self) -> Result<(Position, bool), BoardError> {
         let context = Context {
             size: self.size,
             heading: &self.heading,
@@ -178,7 +169,7 @@ impl Grouper {
     /// Ends the board in hand.
     pub fn finish(&mut self) {
         if !self.rows.is_empty() {
-            let read = self.read().map_err(|cause| BoardError { line: Some(self.first_line), cause });
+            let read = self.read().map_err(|fault| fault.on_line(self.first_line));
             self.numbered = matches!(read, Ok((_, true)));
             self.ready.push_back(read.map(|(position, _)| position));
             self.heading.clear();

@@ -4,6 +4,7 @@
 //! in them, `grouper` decides which rows belong together, and `grid` makes those a position.
 
 mod cells;
+mod error;
 mod grid;
 mod grouper;
 mod lines;
@@ -11,7 +12,7 @@ mod moves;
 mod reader;
 mod rows;
 
-pub use grouper::BoardError;
+pub use error::{BoardError, Setting};
 pub use lines::decoded;
 pub use moves::{MAX_MOVES, MoveError, Notation};
 pub use reader::{BoardReader, ReadError, parse_board};

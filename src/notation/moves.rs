@@ -35,7 +35,7 @@ pub enum Notation {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs)]
 pub enum MoveError {
-    #[error("{} is not a move: moves are U, D, L and R, each with an optional count (for tile numbers, give --moves numbers)", quoted(.0))]
+    #[error("{} is not a move: moves are U, D, L and R, each with an optional count", quoted(.0))]
     NotLetters(String),
     #[error("{} is not a tile on this board", quoted(.0))]
     NotTile(String),

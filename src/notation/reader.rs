@@ -6,7 +6,8 @@ use std::{
 };
 
 use super::{
-    grouper::{BoardError, Grouper},
+    error::BoardError,
+    grouper::Grouper,
     lines::{LineError, Lines, MAX_LINE},
     rows::Splitter,
 };
@@ -68,7 +69,7 @@ impl<R: Read> Iterator for BoardReader<R> {
                 _ => self.splitter.finish(&mut pieces),
             }
             pieces.drain(..).for_each(|piece| self.grouper.add(piece, line));
-            let refusal = |cause: String| BoardError { line: Some(line), cause }.into();
+            let refusal = |cause: String| BoardError::new(cause).on_line(line).into();
             self.last = match text {
                 Ok(Some(_)) => continue,
                 Ok(None) => None,
@@ -87,13 +88,12 @@ impl<R: Read> Iterator for BoardReader<R> {
 
 /// Reads text that holds exactly one board.
 pub fn parse_board(text: &str, size: Option<Shape>) -> Result<Position, BoardError> {
-    let fault = |cause: String| BoardError { line: None, cause };
     let mut boards = BoardReader::new(text.as_bytes(), size);
     match boards.next() {
-        None => Err(fault(format!("{} is not a board", super::quoted(text)))),
-        Some(Err(ReadError::Board(error))) => Err(fault(error.cause)),
-        Some(Err(error)) => Err(fault(error.to_string())),
-        Some(Ok(_)) if boards.next().is_some() => Err(fault("there is more than one board".into())),
+        None => Err(BoardError::new(format!("{} is not a board", super::quoted(text)))),
+        Some(Err(ReadError::Board(error))) => Err(BoardError { line: None, ..error }),
+        Some(Err(error)) => Err(BoardError::new(error)),
+        Some(Ok(_)) if boards.next().is_some() => Err(BoardError::new("there is more than one board")),
         Some(Ok(position)) => Ok(position),
     }
 }

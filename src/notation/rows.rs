@@ -3,6 +3,7 @@
 
 use super::{
     cells::{Cell, Columns, cells, count_tiles, is_title, is_unspaced_board, tokens},
+    error::{BoardError, Setting},
     lines::MAX_LINE,
 };
 
@@ -27,7 +28,7 @@ pub enum Piece {
     /// A comment that holds only tiles, and so may be a row with `#` for its blank.
     Doubt,
     /// A line that is refused whole.
-    Fault(&'static str),
+    Fault(BoardError),
 }
 
 #[derive(Default)]
@@ -44,13 +45,12 @@ impl Splitter {
     pub fn split(&mut self, line: &str, pieces: &mut Vec<Piece>) {
         // A spreadsheet's error values must stay one word, which is then reported.
         let line = line.replace("N/A", "NA").replace("n/a", "NA").replace("DIV/0", "DIV0");
-        let code = without_comment(&line).replace(['│', '┃', '║'], "|");
+        let code = without_comment(&line).chars().map(in_ascii).collect::<String>();
         let names = |column: &str| code.contains(column) && tokens(&code).any(|token| token == column);
         let has_goal = self.has_goals || names("goal") && names("board");
         if has_goal && count_tiles(&code) >= 4 {
-            return pieces.push(Piece::Fault(
-                "this record has a goal of its own; pass only the boards, and give --goal",
-            ));
+            let lead = "this record has a goal of its own; pass only the boards, and";
+            return pieces.push(Piece::Fault(BoardError::asking(lead, Setting::Goal)));
         }
         self.has_goals = has_goal;
         if is_rule(&code) {
@@ -107,6 +107,15 @@ fn without_comment(line: &str) -> &str {
     };
     let hash = line.match_indices('#').map(|(at, _)| at).find(|&at| !is_error_value(at));
     &line[..hash.into_iter().chain(line.find("//")).min().unwrap_or(line.len())]
+}
+
+/// The plain form of a box's side, or of what a Chinese or Japanese keyboard types.
+fn in_ascii(mark: char) -> char {
+    match mark {
+        '│' | '┃' | '║' => '|',
+        '！'..='～' => char::from((u32::from(mark) - u32::from('！')) as u8 + b'!'),
+        _ => mark,
+    }
 }
 
 /// Whether a line is only drawing, such as `+----+----+`.

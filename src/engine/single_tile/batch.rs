@@ -6,7 +6,7 @@
 use super::{
     SingleTile, key_of,
     list::List,
-    node::{HEAD, Probe, Rules, SLACK_SHIFT, STATE, Step, WORDS},
+    node::{HEAD, Probe, Rules, SLACK_SHIFT, STATE, Step},
 };
 use crate::{
     engine::kernel::Batch,
@@ -123,9 +123,9 @@ impl<const ROWS: usize, const WIDE: bool> Rules<'_, ROWS, WIDE> {
             let mut nodes = children.at::<L>(at, Self::USED);
             let mut words = nodes.load::<L>();
             let probe = self.slide(&mut words, Step(nodes.note(STEP)), view, vertical);
-            for index in 0..WORDS {
+            for (index, &word) in words.iter().enumerate() {
                 if Self::is_slid(index, view) {
-                    nodes.set(index, words[index]);
+                    nodes.set(index, word);
                 }
             }
             nodes.set_note(OFFSET, probe.offset);

@@ -103,7 +103,7 @@ impl<'a, const ROWS: usize, const WIDE: bool> Rules<'a, ROWS, WIDE> {
     #[inline(always)]
     pub fn blank_cells<L: Lanes>(&self, head: Vector<L>) -> Vector<L> {
         let blank = head >> BLANK_SHIFT & 31;
-        let row = blank * self.reciprocal >> 8;
+        let row = (blank * self.reciprocal) >> 8;
         blank << CELL_SHIFT[0] | ((blank - row * self.width) * self.width + row) << CELL_SHIFT[1]
     }
 
