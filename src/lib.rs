@@ -19,6 +19,11 @@
 //! Make one [`Solver`] and share it: it gets its tables when it first needs them, keeps them, and
 //! can be called from any number of threads. The library never prints and never exits.
 //!
+//! A hard 15-puzzle or a long batch makes it build 196 MB of tables, which takes a few seconds and
+//! 730 MB of memory, and keep them in the user's cache folder. [`Options::store`] chooses another
+//! folder or [none](pdb::Store::in_memory), and an [`Options::memory_limit`] of 100 MB keeps it to
+//! small tables.
+//!
 //! | To | Use |
 //! | --- | --- |
 //! | solve many boards | [`Solver::solve_all`] |

@@ -54,7 +54,8 @@ fn a_batch_keeps_its_order_and_exits_with_the_code_of_its_first_bad_board() {
     let done = solve([MEDIUM, unsolvable, "1 2/0 3", malformed, EASY]);
     assert_eq!((done.code, &done.outcomes()[..]), (3, "51 unsolvable 1 invalid 35"));
     assert_eq!(done.records()[3]["error"], "line 4: 1 appears twice and 2 is missing");
-    assert!(done.records()[1]["error"].as_str().unwrap().ends_with("it can reach the goal snail"));
+    assert!(done.records()[1]["error"].as_str().unwrap().ends_with("if the goal is `snail`"));
+    assert!(done.stderr.starts_with("Not solved: "), "{}", done.stderr);
     assert_eq!(solve([EASY, EASY, malformed, unsolvable, malformed]).code, 2);
     assert_eq!(solve(["", "no boards here", "", "", ""]).code, 2);
 }
@@ -125,6 +126,15 @@ fn check_names_what_went_wrong() {
     assert!(code == 1 && record["error"].as_str().unwrap().contains("--moves blank"));
     assert_eq!(run(&["check", "2 1/3 0", "--solution=D"]).code, 3);
     assert_eq!(run(&["check", "1 2/0 3", "--solution=Q"]).code, 2);
+}
+
+#[test]
+fn check_replays_a_game_that_it_cannot_review() {
+    let wide = "1 2 3 4 5 6/7 8 9 10 11 12/0 13 14 15 16 17";
+    let done = run(&["check", wide, "--solution=L5", "--metric=mtm", "--format=json"]);
+    let record = &done.records()[0];
+    assert_eq!((done.code, &record["status"], &record["length"]), (0, &json!("solved"), &json!(1)));
+    assert!(record["not_reviewed"].as_str().unwrap().contains("up to 16 cells"));
 }
 
 #[test]

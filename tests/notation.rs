@@ -122,15 +122,32 @@ fn faults_name_their_line_and_cause_and_spare_their_neighbours() {
 }
 
 #[test]
+fn a_record_without_a_board_keeps_its_place() {
+    for missing in ["", "NaN", "N/A", "missing", "\"\""] {
+        for (header, board) in [("id,board", B), (",State", "413725806"), ("id\tpuzzle", B)] {
+            let delimiter = if header.contains(',') { ',' } else { '\t' };
+            let records = (1..).zip([missing, board, missing, missing, board]);
+            let text: String = records.map(|(id, board)| format!("{id}{delimiter}{board}\n")).collect();
+            let fault = |line| format!("line {line}: this record has no board");
+            let expected = [&fault(2), B, &fault(4), &fault(5), B];
+            assert_eq!(read(format!("{header}\n{text}{delimiter}\n"), None), expected, "{text}");
+        }
+    }
+    assert_eq!(read("board,tiles\nfirst,\"4,1,3,7,2,5,8,0,6\"", None), [B]);
+    assert_eq!(read("Board,,\n4,1,3\n7,2,5\n8,,6", None), [B]);
+}
+
+#[test]
 fn moves_in_many_hands() {
     let start = board("1 2 3/4 5 6/0 7 8");
     let read = |notation: Notation, text, metric| notation.read(text, &start, metric);
-    for text in ["LLD", "l2 d", "L, L, D1", "left left Down"] {
+    for text in ["LLD", "l2 d", "L, L, D1", "left left Down", "['L', 'L', 'D']", "'L2 D'"] {
         assert_eq!(
             read(Notation::Tile, text, Metric::SingleTile).unwrap(),
             [Move::Left, Move::Left, Move::Down]
         );
     }
+    assert_eq!(read(Notation::Tile, "L' D'", Metric::SingleTile), Err(MoveError::NotLetters("'".into())));
     assert_eq!(read(Notation::Numbers, "8", Metric::MultiTile).unwrap(), [Move::Left, Move::Left]);
     assert_eq!(
         read(Notation::Numbers, "7 6", Metric::SingleTile),

@@ -24,7 +24,7 @@ use crate::{
     pdb::Partition,
     puzzle::Position,
     search::{Stop, Weight},
-    solver::{Algorithm, Error, Estimator, Options, Solution, Solver},
+    solver::{Error, Estimator, Options, Solution, Solver},
 };
 
 /// One configuration's result on one board.
@@ -38,10 +38,6 @@ pub struct Measurement {
 
 /// One configuration's results on a list of boards.
 pub struct Trial {
-    /// The search.
-    pub algorithm: Algorithm,
-    /// Its heuristic.
-    pub heuristic: Estimator,
     /// The size of the heuristic's tables.
     pub table_bytes: usize,
     /// One for each board.
@@ -71,14 +67,12 @@ impl Trial {
             }
             (heuristic, _) => heuristic.clone(),
         };
-        let options = Options { heuristic: heuristic.clone(), ..options };
-        Ok(Self {
-            algorithm: options.algorithm,
-            heuristic,
-            table_bytes: 0,
-            measurements: Vec::new(),
-            options,
-        })
+        Ok(Self { table_bytes: 0, measurements: Vec::new(), options: Options { heuristic, ..options } })
+    }
+
+    /// The configuration, with the heuristic that it really uses.
+    pub fn options(&self) -> &Options {
+        &self.options
     }
 
     /// Solves the boards one at a time, so that they do not disturb each other's timing, and shows
@@ -109,14 +103,14 @@ impl Trial {
     /// The algorithm's name, with the weight if there is one: `astar`, or `astar x1.5`.
     pub fn search(&self) -> String {
         match self.options.weight == Weight::ONE {
-            true => self.algorithm.to_string(),
-            false => format!("{} x{}", self.algorithm, self.options.weight.get()),
+            true => self.options.algorithm.to_string(),
+            false => format!("{} x{}", self.options.algorithm, self.options.weight.get()),
         }
     }
 
     /// The algorithm and the heuristic, as in `astar with manhattan`.
     pub fn name(&self) -> String {
-        format!("{} with {}", self.search(), self.heuristic)
+        format!("{} with {}", self.search(), self.options.heuristic)
     }
 
     /// The solution of each board, where there is one.

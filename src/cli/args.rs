@@ -154,7 +154,9 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 fn bytes(text: &str) -> Result<usize, &'static str> {
-    let size =
-        parse_size::parse_size(text).ok().filter(|&bytes| bytes > 0).and_then(|bytes| bytes.try_into().ok());
-    size.ok_or("a size is a positive number of bytes, with a unit such as K, M, G or MiB")
+    let size = parse_size::parse_size(text)
+        .ok()
+        .filter(|&bytes| bytes >= 1000)
+        .and_then(|bytes| bytes.try_into().ok());
+    size.ok_or("a size is at least 1K, with a unit such as K, M, G or MiB")
 }

@@ -105,7 +105,8 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
     let mut trials = trials.collect::<Result<Vec<_>, _>>()?;
     let (mut done, total) = (0, (trials.len() * boards.len()) as u64);
     let finished = trials.iter_mut().try_for_each(|trial| {
-        let (name, algorithm, heuristic) = (trial.name(), trial.search(), trial.heuristic.to_string());
+        let (name, algorithm, heuristic) =
+            (trial.name(), trial.search(), trial.options().heuristic.to_string());
         console.show(name.clone(), Some((done, total)));
         trial.run(&boards, |board, Measurement { estimate, result }| {
             if let Some(records) = &mut records {

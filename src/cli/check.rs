@@ -24,7 +24,7 @@ Examples:
   fifteen check \"1 2 3/4 0 6/7 5 8\" --solution \"\"         get a hint
   fifteen check \"1 2 3/4 5 6/0 7 8\" --solution R2 --moves blank --metric mtm";
 
-const FIELDS: [&str; 14] = [
+const FIELDS: [&str; 15] = [
     "board",
     "goal",
     "status",
@@ -38,6 +38,7 @@ const FIELDS: [&str; 14] = [
     "remaining",
     "best_next",
     "illegal_move",
+    "not_reviewed",
     "error",
 ];
 
@@ -92,7 +93,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
         // In the multi-tile metric, the whole push is at fault.
         let legal = style.metric.length(&moves[..=index]) as usize - 1;
         let run = style.metric.split(&moves).nth(legal).unwrap_or_default();
-        fault = Some(format!("{} would take the blank off the board", style.moves(run, &board)));
+        fault = Some(format!("there is no tile to slide for {}", style.moves(run, &board)));
         moves.truncate(style.metric.prefix(&moves, legal).len());
     }
     let (end, length) = (board.after(&moves)?, style.metric.length(&moves));
@@ -130,8 +131,10 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
             (status, exit, problem) = ("unsolvable", Exit::Unsolvable, cause.to_string());
             findings.lines.push(format!("No moves can solve it: {cause}."));
         }
-        Err(error) if Exit::of(&error) == Exit::Limit => {
-            findings.lines.push(format!("It was not reviewed: {error}."))
+        // The replay stands without a review.
+        Err(error) if matches!(Exit::of(&error), Exit::Limit | Exit::Usage) => {
+            findings.lines.push(format!("It was not reviewed: {error}."));
+            findings.record = findings.record.with("not_reviewed", error.to_string());
         }
         Err(error) => return Err(error.into()),
     }

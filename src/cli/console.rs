@@ -112,6 +112,7 @@ impl Console {
                 console.say(&format!("note: using smaller tables than {name}, for which there is {cause}"))
             }
             Event::Searching(progress) => console.on_progress(progress),
+            _ => {}
         })
     }
 
@@ -139,6 +140,7 @@ impl Console {
                 let message = format!("note: {cause}; solving from memory (--pdb-dir sets another folder)");
                 self.say_once(message.clone(), &message);
             }
+            _ => {}
         }
     }
 

@@ -32,7 +32,7 @@ impl Exit {
             Error::Limit(_) | Error::OutOfReach(_) => Self::Limit,
             Error::Unsupported(_) | Error::Partition(_) => Self::Usage,
             Error::Tables(error) => Self::of_tables(error),
-            Error::IllegalMove(_) | Error::Inconsistent => Self::Failure,
+            _ => Self::Failure,
         }
     }
 

@@ -74,9 +74,13 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
             print(format!("There are no tables in {folder}\n"))?
         }
         Action::List => {
-            let rows = store.list()?.into_iter().map(row).collect();
+            let tables = store.list()?;
+            let bytes =
+                tables.iter().flat_map(|table| &table.header).map(|header| header.bytes as usize).sum();
+            let rows = tables.into_iter().map(row).collect();
             print(format!(
-                "Tables in {folder}\n{}",
+                "{} of tables in {folder}\n{}",
+                text::bytes(bytes),
                 text::table(&["table", "size", "entries", "mean", "deepest"], rows, 1, false)
             ))?;
         }
@@ -100,11 +104,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
             let tables = chosen(&store, &names)?;
             tables.iter().try_for_each(|table| store.remove(table))?;
             store.tidy();
-            print(format!(
-                "Removed {} table{} from {folder}\n",
-                tables.len(),
-                if tables.len() == 1 { "" } else { "s" }
-            ))?;
+            print(format!("Removed {} from {folder}\n", text::counted(tables.len(), "table")))?;
         }
     }
     Ok(exit)

@@ -97,6 +97,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
         svg: args.svg.map(OutputFile::claim).transpose()?,
         shows_count: !std::io::stdout().is_terminal(),
         boards: 0,
+        faults: 0,
         has_legend: false,
         exit: Exit::Done,
     };
@@ -118,6 +119,10 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
     }
     input::batches(input::open(args.file.as_deref(), size)?, solver.threads())?
         .try_for_each(|batch| report.batch(batch))?;
+    // Among many records, the bad ones are easy to miss.
+    if report.faults > 0 && report.boards > 1 {
+        console.say(&format!("Not solved: {} of {} boards.", report.faults, report.boards));
+    }
     if report.boards == 0 { Err(input::no_boards()) } else { Ok(report.exit) }
 }
 
@@ -134,6 +139,8 @@ struct Report<'a> {
     /// Whether the results go elsewhere, so that the terminal has room for a count of them.
     shows_count: bool,
     boards: u64,
+    /// The boards that were not solved.
+    faults: u64,
     has_legend: bool,
     exit: Exit,
 }
@@ -171,6 +178,7 @@ impl Report<'_> {
     /// Counts a board, and returns what goes before its text.
     fn begin(&mut self, exit: Exit) -> &'static str {
         (self.boards, self.exit) = (self.boards + 1, self.exit.or(exit));
+        self.faults += u64::from(exit != Exit::Done);
         match self.shows_count {
             true if self.boards.is_multiple_of(256) => {
                 self.console.show(format!("{} boards done", self.boards), None)

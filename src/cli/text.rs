@@ -23,7 +23,7 @@ impl Style {
 
     pub fn length(self, length: u32) -> String {
         let kind = if self.metric == Metric::MultiTile { "multi-tile " } else { "" };
-        format!("{length} {kind}move{}", if length == 1 { "" } else { "s" })
+        counted(length as usize, &format!("{kind}move"))
     }
 
     pub fn legend(self) -> String {
@@ -43,12 +43,7 @@ impl Style {
     pub fn result(self, board: &Position, result: &Result<Solution, Error>) -> String {
         let verdict = match result {
             Ok(Solution { length, optimal: true, all, .. }) if !all.is_empty() => {
-                format!(
-                    "{}, optimal; {} such solution{}",
-                    self.length(*length),
-                    all.len(),
-                    if all.len() == 1 { "" } else { "s" }
-                )
+                format!("{}, optimal; {}", self.length(*length), counted(all.len(), "such solution"))
             }
             Ok(Solution { length, optimal: true, .. }) => format!("{}, optimal", self.length(*length)),
             Ok(Solution { length, lower_bound, .. }) => {
@@ -63,6 +58,9 @@ impl Style {
                     .as_ref()
                     .map(|best| format!("\nThe best so far is {}:", self.length(self.metric.length(best))));
                 format!("limit: {limit}.{}{}", remedy(limit.stop), best.unwrap_or_default())
+            }
+            Err(error @ Error::Unsolvable(cause)) if !cause.reachable.is_empty() => {
+                format!("{}: {error} (--goal {})", status(error), cause.reachable[0])
             }
             Err(error) => format!("{}: {error}", status(error)),
         };
@@ -84,7 +82,7 @@ pub fn solutions(result: &Result<Solution, Error>) -> &[Vec<Move>] {
 
 pub fn remedy(stop: Stop) -> &'static str {
     match stop {
-        Stop::Memory => " Raise --memory-limit, or use --algorithm ida, which needs almost none.",
+        Stop::Memory => " Raise --memory-limit, or use --algorithm ida, which needs very little.",
         Stop::Time => " Raise --time-limit, or use a stronger search; the default is the fastest.",
         Stop::Depth => " Lower --weight, or use --algorithm astar.",
         _ => "",
@@ -112,6 +110,11 @@ pub fn grid(board: &Position) -> String {
     let width = (board.shape().cells() - 1).ilog10() as usize + 2;
     let cell = |&tile: &u16| if tile == 0 { format!("{:>width$}", "_") } else { format!("{tile:>width$}") };
     board.rows().map(|row| row.iter().map(cell).collect::<String>() + "\n").collect()
+}
+
+/// As in `1 move` and `2 moves`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Three figures and a suffix, as in `1.25M`.

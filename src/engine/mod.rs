@@ -1,8 +1,8 @@
-//! The tuned IDA*.
+//! The tuned search: IDA*, in which one iteration is a branch and bound (`search`).
 //!
 //! A [`Kernel`] expands a batch of nodes, so that their table look-ups overlap. Within an iteration
 //! a `queue` hands out the most promising nodes first. Easy boards share batches (`together`); a
-//! hard one gets batches of its own and every idle thread (`alone`).
+//! hard one gets batches of its own (`alone`) and every idle core (`shared`).
 //!
 //! On one thread, a board's moves and node counts depend only on the board and the tables: not on
 //! the other boards, nor on the instruction set.
@@ -12,7 +12,10 @@ mod kernel;
 mod multi_tile;
 mod queue;
 mod search;
+mod shared;
 mod single_tile;
+#[cfg(test)]
+mod tests;
 mod together;
 mod worker;
 
@@ -50,6 +53,35 @@ pub struct Engine<'a> {
     pub cpu: Cpu,
     pub threads: &'a Threads,
     pub control: Control<'a>,
+    pub thresholds: Thresholds,
+}
+
+/// The sizes at which a search changes its ways. None of them affects a length.
+#[derive(Clone, Copy)]
+pub struct Thresholds {
+    /// After this many expansions, a millisecond or two, a board is searched alone.
+    hard: u64,
+    /// A search that has generated fewer nodes does not repay starting helpers.
+    sharing: u64,
+    /// A loose iteration retreats when a thread's queue passes this size. It cannot turn depth first
+    /// instead: under too high a bound, that takes far longer than the whole search needs.
+    loose_bytes: usize,
+    /// The nodes that a stack holds in other iterations, before they turn depth first.
+    tight_stack: usize,
+    /// An iteration that follows one of this many nodes is probed first.
+    probing: u64,
+}
+
+impl Default for Thresholds {
+    fn default() -> Self {
+        Self {
+            hard: 1 << 16,
+            sharing: 1 << 18,
+            loose_bytes: 16 << 20,
+            tight_stack: 1 << 11,
+            probing: 1 << 23,
+        }
+    }
 }
 
 impl Engine<'_> {
@@ -68,6 +100,12 @@ impl Engine<'_> {
                 self.run(&SingleTile::<2, true>::new(self, automaton), boards, report)
             }
         }
+    }
+
+    /// Within a thread's share of the memory limit, where stacks can take twice what they hold.
+    fn loose_bytes(&self) -> usize {
+        let share = self.control.memory_limit.map_or(usize::MAX, |limit| limit / self.threads.count() / 2);
+        self.thresholds.loose_bytes.min(share)
     }
 
     fn run<K: Kernel>(&self, kernel: &K, boards: &[&Position], report: &(dyn Fn(usize, Found) + Sync)) {

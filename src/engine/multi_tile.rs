@@ -116,42 +116,6 @@ impl<'a> MultiTile<'a> {
         }
         children.truncate(len);
     }
-
-    #[inline(always)]
-    fn expand_in_stages(&self, batch: &mut Batch<Node, [Vec<(Node, Entry)>; 2]>, count: usize) -> usize {
-        let [across, down] = &mut batch.scratch;
-        // A vertical move is horizontal in the mirror, where its entry is more likely in the cache.
-        let near = self.views.len() - 1;
-        for (parent, degree) in batch.parents[..count].iter().zip(&mut batch.degrees) {
-            let before = across.len() + down.len();
-            if parent.last_vertical != Some(false) {
-                self.generate(parent, false, 0, across);
-            }
-            if parent.last_vertical != Some(true) {
-                self.generate(parent, true, near, down);
-            }
-            *degree = (across.len() + down.len() - before) as u32;
-        }
-        for (children, near) in [(&mut *across, 0), (&mut *down, near)] {
-            self.sift(children, near);
-            for (child, entry) in children.iter_mut().filter(|_| self.views.len() == 2) {
-                *entry = self.entry(child, 1 - near);
-                prefetch(&self.tables.memory, entry.offset.get() as usize);
-            }
-        }
-        let mut count = 0;
-        for (children, far) in [(across, 1), (down, 0)] {
-            if self.views.len() == 2 {
-                self.sift(children, far);
-            }
-            for (child, _) in children.drain(..) {
-                batch.children[count] = child;
-                batch.keys[count] = self.key(&child);
-                count += usize::from(child.left > 0 || child.board == self.goal);
-            }
-        }
-        count
-    }
 }
 
 impl Kernel for MultiTile<'_> {
@@ -185,7 +149,7 @@ impl Kernel for MultiTile<'_> {
 
     #[inline]
     fn with_left(node: Node, left: u32) -> Node {
-        Node { left: left.try_into().unwrap_or(u8::MAX), ..node }
+        Node { left: left.try_into().expect("no board of 16 cells needs 255 moves"), ..node }
     }
 
     #[inline(always)]
@@ -229,7 +193,38 @@ impl Kernel for MultiTile<'_> {
 
     /// Uses no vectors, but gains the bit-counting instructions that come with them.
     #[inline(always)]
-    fn expand<L: Lanes>(&self, batch: &mut Batch<Node, Self::Scratch>, parents: usize) -> usize {
-        self.expand_in_stages(batch, parents)
+    fn expand<L: Lanes>(&self, batch: &mut Batch<Node, Self::Scratch>, count: usize) -> usize {
+        let [across, down] = &mut batch.scratch;
+        // A vertical move is horizontal in the mirror, where its entry is more likely in the cache.
+        let near = self.views.len() - 1;
+        for (parent, degree) in batch.parents[..count].iter().zip(&mut batch.degrees) {
+            let before = across.len() + down.len();
+            if parent.last_vertical != Some(false) {
+                self.generate(parent, false, 0, across);
+            }
+            if parent.last_vertical != Some(true) {
+                self.generate(parent, true, near, down);
+            }
+            *degree = (across.len() + down.len() - before) as u32;
+        }
+        for (children, near) in [(&mut *across, 0), (&mut *down, near)] {
+            self.sift(children, near);
+            for (child, entry) in children.iter_mut().filter(|_| self.views.len() == 2) {
+                *entry = self.entry(child, 1 - near);
+                prefetch(&self.tables.memory, entry.offset.get() as usize);
+            }
+        }
+        let mut count = 0;
+        for (children, far) in [(across, 1), (down, 0)] {
+            if self.views.len() == 2 {
+                self.sift(children, far);
+            }
+            for (child, _) in children.drain(..) {
+                batch.children[count] = child;
+                batch.keys[count] = self.key(&child);
+                count += usize::from(child.left > 0 || child.board == self.goal);
+            }
+        }
+        count
     }
 }

@@ -47,8 +47,10 @@ pub struct Queues<N> {
     stacks: Box<[Stack<N>; OWNERS * STACKS]>,
     /// A bit for each stack that is not empty.
     filled: [u64; OWNERS * STACKS / 64],
-    /// A bit for each of an owner's stacks whose nodes are wanted. The others' are dropped.
-    wanted: [u64; STACKS / 64],
+    /// How many of an owner's stacks are wanted, from the first. The others' nodes are dropped.
+    wanted: usize,
+    /// A bit for each of those.
+    wanted_bits: [u64; STACKS / 64],
     stack_limit: usize,
 }
 
@@ -58,7 +60,8 @@ impl<N: Copy + Default> Queues<N> {
         Self {
             stacks: stacks.try_into().ok().expect("the length is right"),
             filled: [0; _],
-            wanted: [u64::MAX; _],
+            wanted: STACKS,
+            wanted_bits: [u64::MAX; _],
             stack_limit: usize::MAX,
         }
     }
@@ -66,14 +69,15 @@ impl<N: Copy + Default> Queues<N> {
     pub fn set_limits(&mut self, limits: Limits) {
         self.stack_limit = limits.stack.unwrap_or(usize::MAX);
         let count = limits.ceiling.map_or(STACKS, |key| key as usize % STACKS + 1);
-        self.wanted =
+        self.wanted = count;
+        self.wanted_bits =
             std::array::from_fn(|word| ((1u128 << count.saturating_sub(64 * word).min(64)) - 1) as u64);
     }
 
     /// Puts each node on the stack of its key.
     #[inline(always)]
     pub fn push(&mut self, keys: &[u32], nodes: &[N]) {
-        let Self { stacks, filled, wanted, stack_limit } = self;
+        let Self { stacks, filled, wanted, stack_limit, .. } = self;
         let stacks = &mut **stacks;
         for (&key, node) in keys.iter().zip(nodes) {
             let mut key = key as usize % (OWNERS * STACKS);
@@ -86,7 +90,7 @@ impl<N: Copy + Default> Queues<N> {
                     prefetch(room, 4);
                     break;
                 }
-                key = Self::make_room(stacks, wanted, *stack_limit, key) % (OWNERS * STACKS);
+                key = Self::make_room(stacks, *wanted, *stack_limit, key) % (OWNERS * STACKS);
             }
             filled[key / 64] |= 1 << (key % 64);
         }
@@ -94,9 +98,9 @@ impl<N: Copy + Default> Queues<N> {
 
     /// Returns the stack that has room for a node that belongs on a full one.
     #[cold]
-    fn make_room(stacks: &mut [Stack<N>], wanted: &[u64], limit: usize, key: usize) -> usize {
+    fn make_room(stacks: &mut [Stack<N>], wanted: usize, limit: usize, key: usize) -> usize {
         // Unwanted nodes are never taken, so they need dropping only when their stack fills.
-        if wanted[key % STACKS / 64] >> (key % 64) & 1 == 0 {
+        if key % STACKS >= wanted {
             stacks[key].len = 0;
         }
         let overflows = key % STACKS > OVERFLOW && stacks[key].len >= limit;
@@ -117,33 +121,29 @@ impl<N: Copy + Default> Queues<N> {
 
     /// Counts the owner's nodes that are wanted.
     pub fn len(&self, owner: usize) -> usize {
-        self.stacks[owner * STACKS..][..self.wanted_stacks()].iter().map(|stack| stack.len).sum()
-    }
-
-    fn wanted_stacks(&self) -> usize {
-        self.wanted.iter().map(|word| word.count_ones() as usize).sum()
+        self.stacks[owner * STACKS..][..self.wanted].iter().map(|stack| stack.len).sum()
     }
 
     #[inline]
     pub fn is_empty(&self, owner: usize) -> bool {
         self.filled[Self::words(owner)]
             .iter()
-            .zip(self.wanted)
+            .zip(self.wanted_bits)
             .fold(0, |any, (filled, wanted)| any | filled & wanted)
             == 0
     }
 
-    /// Moves up to `wanted` of the owner's best nodes to `out`, and returns how many. `out` has
+    /// Moves up to `most` of the owner's best nodes to `out`, and returns how many. `out` has
     /// `COPY` slots to spare.
     #[inline(always)]
-    pub fn take(&mut self, owner: usize, wanted: usize, out: &mut [N]) -> usize {
+    pub fn take(&mut self, owner: usize, most: usize, out: &mut [N]) -> usize {
         let mut taken = 0;
-        for (word, mask) in Self::words(owner).zip(self.wanted) {
+        for (word, mask) in Self::words(owner).zip(self.wanted_bits) {
             let mut filled = self.filled[word] & mask;
-            while filled != 0 && taken < wanted {
+            while filled != 0 && taken < most {
                 let stack =
                     &mut self.stacks[(word * 64 + filled.trailing_zeros() as usize) % (OWNERS * STACKS)];
-                let count = stack.len.min(wanted - taken).min(COPY);
+                let count = stack.len.min(most - taken).min(COPY);
                 stack.len -= count;
                 out[taken..][..COPY].copy_from_slice(&stack.slots[stack.len..][..COPY]);
                 taken += count;
@@ -162,20 +162,20 @@ impl<N: Copy + Default> Queues<N> {
         &stack.slots[..std::mem::take(&mut stack.len)]
     }
 
-    /// Removes every other node of a long queue, so that both halves are as promising and as large.
-    pub fn split(&mut self, owner: usize) -> Option<Vec<N>> {
-        if self.len(owner) < MAX_PARENTS {
-            return None;
-        }
-        let wanted = self.wanted_stacks();
-        let stacks = &mut self.stacks[owner * STACKS..][..wanted];
+    pub fn can_split(&self, owner: usize) -> bool {
+        self.len(owner) >= MAX_PARENTS
+    }
+
+    /// Removes every other node, so that both halves are as promising and as large.
+    pub fn split(&mut self, owner: usize) -> Vec<N> {
+        let stacks = &mut self.stacks[owner * STACKS..][..self.wanted];
         let mut given = Vec::new();
         for Stack { slots, len } in stacks {
             given.extend(slots[..*len].iter().skip(1).step_by(2));
             *len = len.div_ceil(2);
             (0..*len).for_each(|kept| slots[kept] = slots[2 * kept]);
         }
-        Some(given)
+        given
     }
 
     /// Removes all of the owner's nodes, and shows them to `visit` a stack at a time.
@@ -190,9 +190,12 @@ impl<N: Copy + Default> Queues<N> {
         }
     }
 
-    /// Gives back the memory of an owner that has no nodes.
-    pub fn release(&mut self, owner: usize) {
-        self.stacks[owner * STACKS..][..STACKS].iter_mut().for_each(|stack| stack.slots = Vec::new());
+    /// Gives back the memory that the owner's nodes do not fill.
+    pub fn shrink(&mut self, owner: usize) {
+        for Stack { slots, len } in &mut self.stacks[owner * STACKS..][..STACKS] {
+            slots.truncate(*len + COPY);
+            slots.shrink_to_fit();
+        }
     }
 
     pub fn clear(&mut self, owner: usize) {

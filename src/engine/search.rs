@@ -2,7 +2,9 @@
 //!
 //! The second iteration is *loose*: it allows many more moves than are proved necessary. Each
 //! solution that it finds lowers its bound, and it carries on. So the nodes that led to a solution
-//! are not expanded again to prove it, and most boards need no third iteration.
+//! are not expanded again to prove it, and most boards need no third iteration. One that outgrows
+//! its memory *retreats*: the bound falls to what is proved, and rises a step at a time as in plain
+//! IDA*. A search for all solutions is never loose.
 
 use super::{Found, kernel::Kernel};
 use crate::{
@@ -15,13 +17,6 @@ use crate::{
 pub struct Arrival {
     pub length: u32,
     pub stretch: u64,
-}
-
-impl Arrival {
-    /// From a goal node of an iteration that allows `bound` moves.
-    pub fn new<K: Kernel>(goal: &K::Node, bound: u32) -> Self {
-        Self { length: bound - K::left(goal), stretch: K::stretch(goal) }
-    }
 }
 
 pub struct Search<K: Kernel> {

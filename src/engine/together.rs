@@ -11,16 +11,13 @@ use std::{
 use super::{
     Engine, Found, alone,
     kernel::{Kernel, MAX_PARENTS, OWNERS},
-    search::{Arrival, Search},
+    search::Search,
     worker::Worker,
 };
 use crate::{
     puzzle::Position,
     search::{Stats, Stop},
 };
-
-/// After this many expansions, a millisecond or two, a board is searched alone.
-const HARD: u64 = 1 << 16;
 
 /// Takes boards by way of `next` until there are none.
 pub fn work<K: Kernel>(
@@ -35,7 +32,8 @@ pub fn work<K: Kernel>(
         moves.for_each(|step| *step = engine.views[0].restore(*step));
         report(board, found);
     };
-    let is_hard = |search: &Search<K>| engine.all || search.stats.expanded >= HARD;
+    let is_hard = |search: &Search<K>| engine.all || search.stats.expanded >= engine.thresholds.hard;
+    let _core = engine.threads.claim();
     let mut worker = Worker::new(kernel, engine.cpu);
     let mut searches: [Option<Search<K>>; OWNERS] = Default::default();
     let mut clock = Instant::now();
@@ -56,7 +54,7 @@ pub fn work<K: Kernel>(
                     report(board, search.end(Err(Stop::Cancelled)));
                 } else {
                     may_start = !is_hard(&search);
-                    worker.push(&search.first_node());
+                    worker.begin(&search);
                     *slot = Some(search);
                 }
             }
@@ -93,19 +91,15 @@ pub fn work<K: Kernel>(
 
 /// Acts on what a round has found, and starts the next iteration if this one is over.
 fn advance<K: Kernel>(search: &mut Search<K>, worker: &mut Worker<K>) {
-    let bound = search.bound;
-    for goal in worker.queues.take_goals(search.owner) {
-        search.arrive(Arrival::new::<K>(goal, bound));
-    }
+    worker.arrivals(search.owner).for_each(|arrival| search.arrive(arrival));
     if search.is_settled() {
         worker.queues.clear(search.owner);
-    } else if search.bound < bound {
-        worker.tighten(search.owner, bound - search.bound);
     }
+    worker.tighten(search.owner, search.bound);
     if worker.queues.is_empty(search.owner) {
         search.conclude(worker.kernel);
         if !search.is_solved() {
-            worker.push(&search.first_node());
+            worker.begin(search);
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::{
     kernel::{Batch, Kernel, OWNERS},
     queue::Queues,
+    search::{Arrival, Search},
 };
 use crate::sys::{Cpu, Lanes, Task};
 
@@ -13,9 +14,17 @@ pub struct Tally {
     pub generated: u32,
 }
 
+/// Nodes that one worker passes to another, and the bound that they are under.
+pub struct Gift<N> {
+    nodes: Vec<N>,
+    bound: u32,
+}
+
 pub(super) struct Worker<'a, K: Kernel> {
     pub kernel: &'a K,
     pub queues: Queues<K::Node>,
+    /// The bound that each owner's nodes are under. On a shared board it can lag behind the search's.
+    bounds: [u32; OWNERS],
     batch: Batch<K::Node, K::Scratch>,
     /// Room for `tighten`.
     kept: Vec<K::Node>,
@@ -24,15 +33,57 @@ pub(super) struct Worker<'a, K: Kernel> {
 
 impl<'a, K: Kernel> Worker<'a, K> {
     pub fn new(kernel: &'a K, cpu: Cpu) -> Self {
-        Self { kernel, queues: Queues::new(), batch: Batch::new(), kept: Vec::new(), cpu }
+        Self {
+            kernel,
+            queues: Queues::new(),
+            bounds: [0; OWNERS],
+            batch: Batch::new(),
+            kept: Vec::new(),
+            cpu,
+        }
     }
 
-    pub fn push(&mut self, node: &K::Node) {
-        self.queues.push(&[self.kernel.key(node)], &[*node]);
+    /// Starts the search's next iteration.
+    pub fn begin(&mut self, search: &Search<K>) {
+        self.restart(search.owner, &[search.first_node()], search.bound);
     }
 
-    /// Lowers the bound of the owner's nodes by `cut` moves, and drops those that are then over it.
-    pub fn tighten(&mut self, owner: usize, cut: u32) {
+    pub fn accept(&mut self, owner: usize, gift: Gift<K::Node>) {
+        self.restart(owner, &gift.nodes, gift.bound);
+    }
+
+    fn restart(&mut self, owner: usize, nodes: &[K::Node], bound: u32) {
+        self.queues.clear(owner);
+        self.bounds[owner] = bound;
+        nodes.iter().for_each(|node| self.queues.push(&[self.kernel.key(node)], &[*node]));
+    }
+
+    /// Gives away half of a long queue.
+    pub fn split(&mut self, owner: usize) -> Option<Gift<K::Node>> {
+        self.queues
+            .can_split(owner)
+            .then(|| Gift { nodes: self.queues.split(owner), bound: self.bounds[owner] })
+    }
+
+    /// Takes the owner's nodes that have reached the goal.
+    pub fn arrivals(&mut self, owner: usize) -> impl Iterator<Item = Arrival> {
+        let bound = self.bounds[owner];
+        let arrival = move |goal| Arrival { length: bound - K::left(goal), stretch: K::stretch(goal) };
+        self.queues.take_goals(owner).iter().map(arrival)
+    }
+
+    /// Gives back the memory that the owner's nodes do not fill.
+    pub fn shrink(&mut self, owner: usize) {
+        self.queues.shrink(owner);
+        self.kept = Vec::new();
+    }
+
+    /// Drops the owner's nodes that are over `bound`, which is at most what it was.
+    pub fn tighten(&mut self, owner: usize, bound: u32) {
+        let cut = std::mem::replace(&mut self.bounds[owner], bound) - bound;
+        if cut == 0 {
+            return;
+        }
         let Self { kernel, queues, kept, .. } = self;
         let mut len = 0;
         queues.drain(owner, |nodes| {

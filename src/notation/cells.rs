@@ -4,7 +4,7 @@ const BLANKS: [&str; 8] = ["x", "xx", "-1", "□", "null", "none", "nan", "blank
 const BLANK_MARKS: [char; 4] = ['_', '-', '.', '*'];
 const QUOTES: [char; 7] = ['"', '\'', '`', '“', '”', '‘', '’'];
 /// The separators between the fields of a table, whose fields can be empty.
-const DELIMITERS: [char; 4] = ['\t', '|', ';', ','];
+pub const DELIMITERS: [char; 4] = ['\t', '|', ';', ','];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cell {

@@ -157,8 +157,9 @@ fn flat(row: &[Cell], context: Context) -> Result<(Position, bool), BoardError> 
             Err(BoardError::new(format!("a {size} board has {} cells, not {count}", size.cells())))
         }
         (None, Some(shape), _) => Err(ask_size(format!(
-            "{count} cells could be {shape} or {}, among others; put / between the rows, or",
-            shape.transposed()
+            "{count} cells could be {shape} or {}{}; put / between the rows, or",
+            shape.transposed(),
+            if (2..shape.height()).any(|side| count.is_multiple_of(side)) { ", among others" } else { "" }
         ))),
         _ => Err(ask_size(format!("{count} cells do not make a square board; for a rectangle,"))),
     }

@@ -14,7 +14,11 @@ pub enum LineError {
 }
 
 /// UTF-8 from UTF-8, or from UTF-16 with a byte-order mark.
-pub fn decoded<R: Read>(input: R) -> DecodeReaderBytes<R, Vec<u8>> {
+pub fn decoded(input: impl Read) -> impl Read {
+    decoder(input)
+}
+
+fn decoder<R: Read>(input: R) -> DecodeReaderBytes<R, Vec<u8>> {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
 }
 
@@ -27,7 +31,7 @@ pub struct Lines<R> {
 
 impl<R: Read> Lines<R> {
     pub fn new(input: R) -> Self {
-        Self { input: BufReader::new(decoded(input)), number: 0, after_return: false }
+        Self { input: BufReader::new(decoder(input)), number: 0, after_return: false }
     }
 
     /// The next line, which ends at LF, CR or both. Reads nothing past that, so it never waits for

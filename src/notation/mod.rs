@@ -11,6 +11,7 @@ mod lines;
 mod moves;
 mod reader;
 mod rows;
+mod table;
 
 pub use error::{BoardError, Setting};
 pub use lines::decoded;

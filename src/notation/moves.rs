@@ -34,6 +34,7 @@ pub enum Notation {
 /// Why text is not a list of moves.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum MoveError {
     #[error("{} is not a move: moves are U, D, L and R, each with an optional count", quoted(.0))]
     NotLetters(String),
@@ -88,8 +89,10 @@ impl Notation {
     /// Reads either form, in either case, with any spaces or commas. Letters are not checked
     /// against `start`. In the multi-tile metric a number may name any tile in line with the blank.
     pub fn read(self, text: &str, start: &Position, metric: Metric) -> Result<Vec<Move>, MoveError> {
-        let words =
-            text.split(|c: char| c.is_whitespace() || ",;[]\"'".contains(c)).filter(|word| !word.is_empty());
+        // After a letter with no opening quote before it, `'` is a prime, which has no meaning here.
+        let has_quotes = text.split(char::is_alphanumeric).next().is_some_and(|lead| lead.contains('\''));
+        let separates = |c: char| c.is_whitespace() || ",;[]\"".contains(c) || c == '\'' && has_quotes;
+        let words = text.split(separates).filter(|word| !word.is_empty());
         let mut moves = Vec::new();
         let mut position = start.clone();
         let mut cells = start.cells_by_tile();

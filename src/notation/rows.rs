@@ -3,8 +3,9 @@
 
 use super::{
     cells::{Cell, Columns, cells, count_tiles, is_title, is_unspaced_board, tokens},
-    error::{BoardError, Setting},
+    error::BoardError,
     lines::MAX_LINE,
+    table::Table,
 };
 
 const OPENING: [char; 3] = ['[', '(', '{'];
@@ -37,8 +38,7 @@ pub struct Splitter {
     open: Option<String>,
     /// Whether the brackets are inside those of a list of lists.
     in_list: bool,
-    /// Whether a header has named a column of goals.
-    has_goals: bool,
+    table: Table,
 }
 
 impl Splitter {
@@ -46,14 +46,9 @@ impl Splitter {
         // A spreadsheet's error values must stay one word, which is then reported.
         let line = line.replace("N/A", "NA").replace("n/a", "NA").replace("DIV/0", "DIV0");
         let code = without_comment(&line).chars().map(in_ascii).collect::<String>();
-        let names = |column: &str| code.contains(column) && tokens(&code).any(|token| token == column);
-        let has_goal = self.has_goals || names("goal") && names("board");
-        if has_goal && count_tiles(&code) >= 4 {
-            let lead = "this record has a goal of its own; pass only the boards, and";
-            return pieces.push(Piece::Fault(BoardError::asking(lead, Setting::Goal)));
-        }
-        self.has_goals = has_goal;
-        if is_rule(&code) {
+        if let Err(fault) = self.table.check(&code) {
+            return pieces.push(Piece::Fault(fault));
+        } else if is_rule(&code) {
             return;
         } else if code.trim().is_empty() && !line.trim().is_empty() {
             let comment = line.replace('#', " ");

@@ -10,6 +10,7 @@ use crate::sys::OutOfMemory;
 /// Why a file cannot be used as its table.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Damage {
     #[error("it cannot be read: {0}")]
     Unreadable(#[from] io::Error),
@@ -31,6 +32,7 @@ pub enum Damage {
 /// Why tables could not be had.
 #[derive(Debug, thiserror::Error)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Error {
     #[error(transparent)]
     OutOfMemory(#[from] OutOfMemory),
@@ -49,6 +51,7 @@ pub enum Error {
 /// News of the tables, for progress bars and notices.
 #[derive(Clone, Copy, Debug)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Event<'a> {
     /// Some tables of a partition are not stored. All of them take this many bytes.
     Missing { partition: &'a str, bytes: usize },

@@ -9,7 +9,7 @@ use crate::puzzle::{Board, Metric, Shape};
 pub const MAX_TILES: usize = 8;
 /// The most classes of a multi-tile pattern: a class fits in three bits.
 pub const MAX_CLASSES: usize = 8;
-/// The most tiles that a multi-tile pattern leaves out: its blocks are numbered in 16 bits.
+/// The most tiles that a multi-tile pattern leaves out.
 const MAX_LEFT_OUT: usize = 5;
 /// The most arrangements of the tracked tiles: 7 tiles on 25 cells, rounded up.
 const MAX_ARRANGEMENTS: f64 = 2.5e9;

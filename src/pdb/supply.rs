@@ -14,13 +14,11 @@ use super::{
 };
 use crate::{
     puzzle::Shape,
-    sys::{Memory, OutOfMemory, Threads, available_memory},
+    sys::{Memory, OutOfMemory, TRIVIAL_BYTES, Threads, available_memory},
 };
 
 /// A gather takes a signed 32-bit offset.
 const MAX_BYTES: usize = i32::MAX as usize;
-/// Less than this is taken without asking the system what there is, which takes a millisecond.
-const TRIVIAL_BYTES: usize = 32 << 20;
 
 /// The means to get tables.
 #[derive(Clone, Copy)]

@@ -6,13 +6,11 @@ use std::{
 };
 
 use super::{Cost, Guarantee, Outcome, Path, Stats, Stop};
-use crate::sys::available_memory;
+use crate::sys::{TRIVIAL_BYTES, available_memory};
 
 /// How many expansions pass between looks at the clock.
 const CHECK_EVERY: u64 = 1 << 10;
 const REPORT_EVERY: Duration = Duration::from_millis(100);
-/// Less than this is taken without asking the system what there is.
-const TRIVIAL_BYTES: usize = 16 << 20;
 
 /// The limits of a search, and the means to watch and cancel it. The default has no time limit.
 #[derive(Clone, Copy, Default)]

@@ -31,6 +31,7 @@ impl std::ops::AddAssign for Stats {
 /// Why a search ended without a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Stop {
     #[error("no goal can be reached")]
     Exhausted,

@@ -33,7 +33,7 @@ use crate::{
 /// ```
 /// use fifteen::{Goal, Options, Shape, Shuffler, Solver};
 ///
-/// # let store = fifteen::pdb::Store::in_memory();
+/// let store = fifteen::pdb::Store::in_memory();
 /// let solver = Solver::new(Options { goal: Goal::Snail, store, ..Options::default() })?;
 /// let goal = solver.goal(Shape::new(3, 3)?)?;
 /// let mut shuffler = Shuffler::new(1);

@@ -6,8 +6,9 @@ use crate::notation::quoted;
 
 /// A search algorithm.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Algorithm {
-    /// The tuned IDA* with pattern databases, and otherwise the plain one.
+    /// The tuned IDA*, in which one iteration is a branch and bound, with pattern databases, and otherwise the plain one.
     #[default]
     Ida,
     /// Textbook IDA*.
@@ -58,6 +59,7 @@ impl Algorithm {
 
 /// A heuristic, as a choice that is yet to meet its board.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Estimator {
     /// The pattern databases that suit the job.
     #[default]

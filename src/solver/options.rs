@@ -20,6 +20,7 @@ pub type Observer = Arc<dyn Fn(Event) + Send + Sync>;
 
 /// News from a solver, for progress bars and notices.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Event<'a> {
     /// A table is being built, waited for or repaired, or cannot be kept.
     Table(pdb::Event<'a>),
@@ -58,7 +59,7 @@ pub struct Options {
     pub memory_limit: Option<usize>,
     /// By default one for each core, and at most [`Options::MAX_THREADS`].
     pub threads: Option<NonZeroUsize>,
-    /// Where tables are kept.
+    /// Where tables are kept. By default they are written to the user's cache folder.
     pub store: Store,
     /// The instructions of the tuned engine. One that the processor lacks counts as portable.
     pub cpu: Cpu,

@@ -56,16 +56,17 @@ impl Unsolvable {
 impl fmt::Display for Unsolvable {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str("with its blank slid home, the board is an odd number of swaps from the goal, and sliding can only make an even number")?;
-        match &self.reachable.iter().map(Goal::to_string).collect::<Vec<_>>()[..] {
+        let names: Vec<String> = self.reachable.iter().map(|goal| format!("`{goal}`")).collect();
+        match &names[..] {
             [] => f.write_str("; it reaches no named goal, but swapping any two tiles makes it solvable"),
-            [goal] => write!(f, "; it can reach the goal {goal}"),
-            goals => write!(f, "; it can reach the goals {}", goals.join(" and ")),
+            _ => write!(f, "; it can be solved if the goal is {}", names.join(" or ")),
         }
     }
 }
 
 /// Why there is no solution.
 #[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The board cannot reach the goal.
     #[error(transparent)]

@@ -65,7 +65,7 @@ impl Solver {
     /// ```
     /// use fifteen::{Move, Options, Solver};
     ///
-    /// # let store = fifteen::pdb::Store::in_memory();
+    /// let store = fifteen::pdb::Store::in_memory();
     /// let solver = Solver::new(Options { store, ..Options::default() })?;
     /// let hint = solver.hint(&"1 2 3/4 0 6/7 5 8".parse()?)?;
     /// assert_eq!((hint.solution.length, hint.next()), (2, Some(Move::Up)));
@@ -94,7 +94,7 @@ impl Solver {
     /// ```
     /// use fifteen::{Move::*, Options, Solver};
     ///
-    /// # let store = fifteen::pdb::Store::in_memory();
+    /// let store = fifteen::pdb::Store::in_memory();
     /// let solver = Solver::new(Options { store, ..Options::default() })?;
     /// let review = solver.review(&"1 2 3/4 0 6/7 5 8".parse()?, &[Down, Up, Up, Left])?;
     /// let mistakes = review.mistakes.unwrap();

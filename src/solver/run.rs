@@ -94,8 +94,16 @@ impl Run<'_> {
     ) -> Result<(), Error> {
         let (automaton, Options { all, cpu, .. }) = (self.plan.automaton()?, self.options);
         let (views, threads) = (&self.plan.views, self.threads);
-        let engine =
-            Engine { tables, automaton: automaton.as_deref(), views, all: *all, cpu: *cpu, threads, control };
+        let engine = Engine {
+            tables,
+            automaton: automaton.as_deref(),
+            views,
+            all: *all,
+            cpu: *cpu,
+            threads,
+            control,
+            thresholds: Default::default(),
+        };
         engine.solve(boards, &|index, found| {
             report(index, Attempt::new(found.solutions, found.lower_bound, found.stats))
         });

@@ -6,6 +6,8 @@ use memmap2::MmapMut;
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 const HUGE_PAGE: usize = 2 << 20;
+/// Less than this is taken without asking the system what there is, which takes a millisecond.
+pub(crate) const TRIVIAL_BYTES: usize = 32 << 20;
 
 /// An allocation was refused.
 #[derive(Clone, Copy, Debug, thiserror::Error)]

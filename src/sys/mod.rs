@@ -12,7 +12,7 @@ use std::{fs::File, io};
 pub use lanes::Cpu;
 pub(crate) use lanes::{Bytes, Lanes, MAX_LANES, One, Row, Task, Vector};
 pub use memory::OutOfMemory;
-pub(crate) use memory::{Memory, available_memory};
+pub(crate) use memory::{Memory, TRIVIAL_BYTES, available_memory};
 pub(crate) use threads::{Threads, lock};
 
 /// Starts loading `slice[index]` into the cache. Any index is harmless.

@@ -3,7 +3,10 @@
 use std::{
     io,
     num::NonZeroUsize,
-    sync::{Mutex, MutexGuard, OnceLock, PoisonError},
+    sync::{
+        Mutex, MutexGuard, OnceLock, PoisonError,
+        atomic::{AtomicUsize, Ordering},
+    },
     thread,
 };
 
@@ -18,17 +21,43 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 pub(crate) struct Threads {
     count: usize,
     pool: OnceLock<Result<ThreadPool, String>>,
+    /// How many [`Core`]s there are.
+    claimed: AtomicUsize,
+}
+
+/// Marks one of the threads' cores as taken, until it is dropped.
+pub(crate) struct Core<'a>(&'a AtomicUsize);
+
+impl Drop for Core<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Ordering::Relaxed);
+    }
 }
 
 impl Threads {
     /// `count` threads, or one for each core.
     pub fn new(count: Option<NonZeroUsize>) -> Self {
         let count = count.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-        Self { count, pool: OnceLock::new() }
+        Self { count, pool: OnceLock::new(), claimed: AtomicUsize::new(0) }
     }
 
     pub fn count(&self) -> usize {
         self.count
+    }
+
+    /// A core for this thread, which is running whether or not one is idle.
+    pub fn claim(&self) -> Core<'_> {
+        self.claimed.fetch_add(1, Ordering::Relaxed);
+        Core(&self.claimed)
+    }
+
+    /// A core that nothing else has claimed.
+    pub fn claim_idle(&self) -> Option<Core<'_>> {
+        let one_more = |claimed| (claimed < self.count).then_some(claimed + 1);
+        self.claimed
+            .try_update(Ordering::Relaxed, Ordering::Relaxed, one_more)
+            .ok()
+            .map(|_| Core(&self.claimed))
     }
 
     /// Runs `work` on `workers` threads at once. With one worker or no pool, runs it once, here.

@@ -22,7 +22,7 @@ const WIDE_RANKS: usize = 12;
 pub const WORDS: usize = 16;
 
 pub const LEFT_MASK: u32 = (1 << 10) - 1;
-/// A view's slack is half of the moves left less its estimate. The two have the same parity.
+/// A view's slack is `(left - estimate) / 2`. The two have the same parity.
 pub const SLACK_SHIFT: [u32; 2] = [10, 17];
 pub const SLACK_MASK: u32 = (1 << 7) - 1;
 /// Set in a slack that has gone below zero. Each unit of slack multiplies an iteration's nodes, so no

@@ -34,6 +34,7 @@ pub(crate) type Row = [u32; 8];
 
 /// The instructions that the tuned engine runs on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Cpu {
     /// Plain Rust, for any processor.
     Portable,
