@@ -150,9 +150,8 @@ fn node_count_signature() {
 
 #[test]
 fn one_thread_gives_the_same_search_in_any_batch() {
-    // Weak tables, so that some boards retreat and overflow after others have grown the stacks.
-    let boards = uniform(&last("4x4"), 40, 3);
-    let solver = solver(Options { threads: ONE, ..with_partition("5-5-5") });
+    let boards = uniform(&last("4x4"), 30, 2);
+    let solver = solver(Options { threads: ONE, ..with_partition("6-5-4") });
     let alone: Vec<_> = boards.iter().map(|board| trace(solver.solve(board))).collect();
     assert_eq!(solver.solve_all(&boards).into_iter().map(trace).collect::<Vec<_>>(), alone);
 }

@@ -9,14 +9,18 @@ use crate::{
     sys::lock,
 };
 
-/// Each board's length and nodes, with weak tables.
-fn solve(
-    size: &str,
-    metric: Metric,
-    partition: &str,
-    threads: usize,
-    thresholds: Thresholds,
-) -> Vec<(u32, u64)> {
+/// A size, a metric and a weak partition.
+type Puzzle = (&'static str, Metric, &'static str);
+
+const PUZZLES: [Puzzle; 3] = [
+    ("4x3", Metric::SingleTile, "3-3-3-2"),
+    ("3x3", Metric::SingleTile, "2-2-2-2"),
+    ("5x2", Metric::MultiTile, "2-3-4"),
+];
+
+/// The lengths and the nodes of some boards, which the engine gets `at_once` at a time.
+fn solve(puzzle: Puzzle, threads: usize, at_once: usize, thresholds: Thresholds) -> (Vec<u32>, Vec<u64>) {
+    let (size, metric, partition) = puzzle;
     let goal = Goal::Last.position(size.parse().unwrap()).unwrap();
     let (store, threads) = (&Store::in_memory(), &Threads::new(NonZeroUsize::new(threads)));
     let supply = Supply { store, threads, notify: &|_| {}, memory: None, must_keep: false };
@@ -30,16 +34,15 @@ fn solve(
     let mut shuffler = Shuffler::new(1);
     let boards: Vec<Position> = (0..24).map(|_| shuffler.uniform(&goal)).collect();
     let results = Mutex::new(vec![(0, 0); boards.len()]);
-    // Two at a time, so that some threads are idle and others are not.
-    for (pair, first) in boards.chunks(2).zip((0..).step_by(2)) {
-        engine.solve(&[&pair[0], &pair[1]], &|index, found| {
+    for (batch, first) in boards.chunks(at_once).zip((0..).step_by(at_once)) {
+        engine.solve(&Vec::from_iter(batch), &|index, found| {
             let moves = found.solutions.unwrap().remove(0);
-            assert_eq!(pair[index].after(&moves).unwrap(), goal);
+            assert_eq!(batch[index].after(&moves).unwrap(), goal);
             assert_eq!(metric.length(&moves), found.lower_bound);
             lock(&results)[first + index] = (found.lower_bound, found.stats.generated);
         });
     }
-    results.into_inner().unwrap()
+    results.into_inner().unwrap().into_iter().unzip()
 }
 
 #[test]
@@ -52,25 +55,25 @@ fn retreating_probing_overflowing_and_sharing_keep_every_length() {
         Thresholds { probing: 0, ..retreating },
         Thresholds { tight_stack: 8, ..retreating },
     ];
-    for (size, metric, partition) in [
-        ("4x3", Metric::SingleTile, "3-3-3-2"),
-        ("3x3", Metric::SingleTile, "2-2-2-2"),
-        ("5x2", Metric::MultiTile, "2-3-4"),
-    ] {
-        let run = |threads, thresholds| -> (Vec<u32>, Vec<u64>) {
-            solve(size, metric, partition, threads, thresholds).into_iter().unzip()
-        };
-        let (expected, nodes) = run(1, Thresholds::default());
+    for puzzle @ (size, ..) in PUZZLES {
+        let (expected, nodes) = solve(puzzle, 1, 2, Thresholds::default());
         let mut searches = vec![nodes];
         for thresholds in cases {
-            let (lengths, nodes) = run(1, thresholds);
+            let (lengths, nodes) = solve(puzzle, 1, 2, thresholds);
             assert_eq!(lengths, expected, "{size}");
-            assert_eq!(run(5, thresholds).0, expected, "{size}");
-            assert!(
-                size == "3x3" || !searches.contains(&nodes),
-                "{size}: each threshold takes a path of its own"
-            );
+            // Two boards at once, so that some threads are idle and others are not.
+            assert_eq!(solve(puzzle, 5, 2, thresholds).0, expected, "{size}");
+            assert!(size == "3x3" || !searches.contains(&nodes), "{size}: each threshold takes its own path");
             searches.push(nodes);
         }
+    }
+}
+
+#[test]
+fn hard_boards_get_the_same_search_in_any_batch() {
+    let puzzle = ("5x2", Metric::SingleTile, "2-2-2-3");
+    for hard in [300, 1000, 3000] {
+        let thresholds = Thresholds { hard, tight_stack: 8, ..Thresholds::default() };
+        assert_eq!(solve(puzzle, 1, 24, thresholds), solve(puzzle, 1, 1, thresholds));
     }
 }

@@ -31,7 +31,7 @@ pub fn default_sizes(shape: Shape, metric: Metric, tier: Tier) -> Vec<usize> {
         (Metric::MultiTile, Tier::Large) if tiles == 11 => vec![1, 1, 1, 1, 1, 1, 1, 1, 3],
         (Metric::MultiTile, Tier::Large) if tiles == 13 => vec![1, 1, 2, 2, 2, 2, 3],
         (Metric::MultiTile, Tier::Small) => even(4),
-        (Metric::MultiTile, Tier::Large) if tiles < 15 => even(5),
+        (Metric::MultiTile, Tier::Large) if tiles == 14 => vec![2, 2, 2, 2, 2, 4],
         (Metric::MultiTile, Tier::Large) => vec![2, 2, 3, 4, 4],
     }
 }
