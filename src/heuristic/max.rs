@@ -23,16 +23,18 @@ macro_rules! any_of {
                 }
             }
 
-            fn after(&self, memo: AnyMemo, slide: Slide) -> AnyMemo {
+            #[inline(always)]
+            fn update(&self, memo: &mut AnyMemo, slide: Slide) {
                 match (self, memo) {
-                    $((Self::$name(heuristic), AnyMemo::$name(memo)) => AnyMemo::$name(heuristic.after(memo, slide)),)*
-                    _ => self.start(slide.board),
+                    $((Self::$name(heuristic), AnyMemo::$name(memo)) => *memo = heuristic.after(*memo, slide),)*
+                    (_, memo) => *memo = self.start(slide.board),
                 }
             }
 
-            fn value(&self, memo: AnyMemo) -> u32 {
+            #[inline(always)]
+            fn value(&self, memo: &AnyMemo) -> u32 {
                 match (self, memo) {
-                    $((Self::$name(heuristic), AnyMemo::$name(memo)) => heuristic.value(memo),)*
+                    $((Self::$name(heuristic), AnyMemo::$name(memo)) => heuristic.value(*memo),)*
                     _ => 0,
                 }
             }
@@ -70,16 +72,18 @@ impl Heuristic for Max {
         std::array::from_fn(|index| self.parts.get(index).map_or(AnyMemo::Unused, |part| part.start(board)))
     }
 
+    #[inline]
     fn after(&self, mut memos: Self::Memo, slide: Slide) -> Self::Memo {
-        self.parts.iter().zip(&mut memos).for_each(|(part, memo)| *memo = part.after(*memo, slide));
+        self.parts.iter().zip(&mut memos).for_each(|(part, memo)| part.update(memo, slide));
         memos
     }
 
+    #[inline]
     fn value(&self, memos: Self::Memo) -> u32 {
-        let value = |(part, memo): (&Any, AnyMemo)| match part {
+        let value = |(part, memo): (&Any, &AnyMemo)| match part {
             Any::Classes(_) => part.value(memo),
             _ => part.value(memo).div_ceil(self.longest_move),
         };
-        self.parts.iter().zip(memos).map(value).max().unwrap_or(0)
+        self.parts.iter().zip(&memos).map(value).max().unwrap_or(0)
     }
 }

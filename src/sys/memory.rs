@@ -17,20 +17,30 @@ pub struct OutOfMemory {
     pub bytes: usize,
 }
 
-/// Zeroed, page-aligned bytes, on huge pages where the system has them.
+/// Zeroed bytes, aligned for `u64`s.
 pub(crate) struct Memory {
-    map: MmapMut,
+    place: Place,
     len: usize,
+}
+
+enum Place {
+    /// A small search would spend a third of its time on mappings.
+    Heap(Vec<u64>),
+    /// On huge pages where the system has them.
+    Mapped(MmapMut),
 }
 
 impl Memory {
     pub fn zeroed(len: usize) -> Result<Self, OutOfMemory> {
+        if len < HUGE_PAGE / 2 {
+            return Ok(Self { place: Place::Heap(vec![0; len.div_ceil(8)]), len });
+        }
         // Linux aligns a mapping to huge pages only if its length is a multiple of them.
-        let padded = if len < HUGE_PAGE / 2 { len.max(1) } else { len.next_multiple_of(HUGE_PAGE) };
-        let map = MmapMut::map_anon(padded).map_err(|_| OutOfMemory { bytes: len })?;
+        let map =
+            MmapMut::map_anon(len.next_multiple_of(HUGE_PAGE)).map_err(|_| OutOfMemory { bytes: len })?;
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage); // Small pages are only slower.
-        Ok(Self { map, len })
+        Ok(Self { place: Place::Mapped(map), len })
     }
 }
 
@@ -39,14 +49,20 @@ impl Deref for Memory {
 
     #[inline]
     fn deref(&self) -> &[u8] {
-        &self.map[..self.len]
+        match &self.place {
+            Place::Heap(words) => &bytemuck::cast_slice(words)[..self.len],
+            Place::Mapped(map) => &map[..self.len],
+        }
     }
 }
 
 impl DerefMut for Memory {
     #[inline]
     fn deref_mut(&mut self) -> &mut [u8] {
-        &mut self.map[..self.len]
+        match &mut self.place {
+            Place::Heap(words) => &mut bytemuck::cast_slice_mut(words)[..self.len],
+            Place::Mapped(map) => &mut map[..self.len],
+        }
     }
 }
 
