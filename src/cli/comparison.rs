@@ -11,7 +11,7 @@ const HEADER: [&str; 14] = [
     "heuristic",
     "solved",
     "limit",
-    "estimate",
+    "est.",
     "share",
     "length",
     "nodes",
@@ -19,14 +19,14 @@ const HEADER: [&str; 14] = [
     "nodes/s",
     "branch",
     "tables",
-    "x nodes",
-    "x time",
+    "×nodes",
+    "×time",
 ];
 
 const NOTES: &str = "\
 Length, nodes generated, time and branching factor are means over the boards that a row
-solved; the others reached a limit. Ratios are to the best row, over the boards that both
-solved. The estimate is the start board's, and its share is of the optimal length.";
+solved. Ratios are to the best row, over the boards that both solved. The estimate (est.)
+is the start board's, and its share is of the optimal length.";
 
 /// There is at least one trial, and a summary for each.
 pub fn write(

@@ -151,13 +151,15 @@ fn figures(value: f64) -> String {
 
 /// A table whose columns after the first `labels` hold numbers.
 pub fn table(header: &[&str], rows: Vec<Vec<String>>, labels: usize, markdown: bool) -> String {
+    // So that many columns still fit in a terminal.
+    let gap = if header.len() > 8 { 1 } else { 2 };
     let mut table = Table::new();
     table
         .load_style(if markdown { presets::ASCII_MARKDOWN } else { presets::NOTHING })
         .set_header(header)
         .add_rows(rows);
     for (index, column) in table.column_iter_mut().enumerate() {
-        column.set_padding(if markdown { (1, 1) } else { (0, 2) });
+        column.set_padding(if markdown { (1, 1) } else { (0, gap) });
         column.set_cell_alignment(if index < labels { CellAlignment::Left } else { CellAlignment::Right });
     }
     table.trim_fmt() + "\n"
