@@ -40,20 +40,19 @@ pub fn iterate<K: Kernel>(
     monitor: &mut Monitor,
     ceiling: Option<u32>,
 ) -> Result<BTreeSet<Arrival>, Stop> {
-    let owner = search.owner;
+    let (owner, kernel) = (search.owner, worker.kernel);
     if worker.queues.is_empty(owner) {
         worker.begin(search);
     }
     let (arrivals, stop, gifts, hungry) = Default::default();
     let state = Mutex::new(State { search, monitor, arrivals, stop, gifts, busy: 1, hungry });
-    let iteration =
-        Iteration { engine, kernel: worker.kernel, owner, ceiling, state, changed: Condvar::new() };
+    let iteration = Iteration { engine, owner, ceiling, state, changed: Condvar::new() };
     thread::scope(|scope| {
         let recruit = || {
             while let Some(core) = engine.threads.claim_idle() {
                 let help = || {
                     let _core = core;
-                    iteration.work(&mut Worker::new(iteration.kernel, engine.cpu), false, &|| ());
+                    iteration.work(&mut Worker::new(kernel, engine.cpu), false, &|| ());
                 };
                 if thread::Builder::new().spawn_scoped(scope, help).is_err() {
                     break;
@@ -71,7 +70,6 @@ pub fn iterate<K: Kernel>(
 
 struct Iteration<'a, 'c, K: Kernel> {
     engine: &'a Engine<'a>,
-    kernel: &'a K,
     owner: usize,
     ceiling: Option<u32>,
     state: Mutex<State<'a, 'c, K>>,

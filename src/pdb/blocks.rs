@@ -25,7 +25,8 @@ pub struct Blocks {
     ///
     /// Up to 16 cells, it is a word for each half: two bits for each cell's zone, counted from the
     /// half's first block, whose number is above them. A path runs through a half's cells, so they
-    /// meet at most four regions, and `zones` lists those together.
+    /// meet at most four regions, and `find_zones` lists those together. In the multi-tile metric it
+    /// is only the number of the first block, since each free cell is a zone.
     ///
     /// On a wide board, it is the number of the first block in 32 bits, then each cell's zone in
     /// three. Eight tiles never cut the rest into nine zones.

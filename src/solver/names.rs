@@ -8,7 +8,8 @@ use crate::notation::quoted;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Algorithm {
-    /// The tuned IDA*, in which one iteration is a branch and bound, with pattern databases, and otherwise the plain one.
+    /// With pattern databases the tuned IDA*, in which one iteration is a branch and bound. Otherwise
+    /// the plain one.
     #[default]
     Ida,
     /// Textbook IDA*.

@@ -130,10 +130,10 @@ impl<const ROWS: usize, const WIDE: bool> Rules<'_, ROWS, WIDE> {
             }
             nodes.set_note(OFFSET, probe.offset);
             nodes.set_note(SHIFTS, probe.shifts);
-            // Hidden from the optimiser, whose lane extractions are slower than loads.
             let offsets = &nodes.notes(OFFSET)[..L::COUNT];
-            for &offset in &(if L::COUNT == 1 { offsets } else { std::hint::black_box(offsets) })[..L::COUNT]
-            {
+            // A vector's are hidden from the optimiser, whose lane extractions are slower than loads.
+            let offsets = if L::COUNT == 1 { offsets } else { std::hint::black_box(offsets) };
+            for &offset in &offsets[..L::COUNT] {
                 self.entries.prefetch(offset);
             }
         }

@@ -34,8 +34,8 @@ impl List {
     /// The vector of nodes from index `at`, which is below `CAPACITY`.
     #[inline(always)]
     pub fn at<L: Lanes>(&mut self, at: usize, used: usize) -> Nodes<'_> {
-        let (first, stride) =
-            if L::COUNT == 1 { ((at % CAPACITY) * (used + NOTES), 1) } else { ((at % CAPACITY), COLUMN) };
+        let at = at % CAPACITY;
+        let (first, stride) = if L::COUNT == 1 { (at * (used + NOTES), 1) } else { (at, COLUMN) };
         Nodes { words: &mut self.words[first..][..(used + NOTES - 1) * stride + L::COUNT], stride, used }
     }
 }

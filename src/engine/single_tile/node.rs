@@ -149,10 +149,10 @@ impl<'a, const ROWS: usize, const WIDE: bool> Rules<'a, ROWS, WIDE> {
         // Move the tile.
         let old_rank = if WIDE { ranks >> half & 0xffff } else { slot >> 16 };
         let (mut moved, mut rank) = (slot ^ from ^ to, old_rank);
-        let occupied = if WIDE { moved } else { moved & 0xffff };
+        let cell_bits = if WIDE { u32::MAX } else { 0xffff };
+        let occupied = moved & cell_bits;
         if vertical {
-            let (before, after) =
-                (slot & (from - 1) & if WIDE { u32::MAX } else { 0xffff }, occupied & (to - 1));
+            let (before, after) = (slot & cell_bits & (from - 1), occupied & (to - 1));
             rank = self.reorder.apply(rank, before.count_ones(), after.count_ones());
             moved = if WIDE { moved } else { occupied | rank << 16 };
         }
