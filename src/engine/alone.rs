@@ -10,7 +10,7 @@ use crate::{
 pub fn finish<K: Kernel>(engine: &Engine, worker: &mut Worker<K>, search: Search<K>) -> Found {
     let mut monitor = Monitor::resume(engine.control, search.lower_bound, search.stats);
     // When a stack overflows must not depend on the room that earlier boards left it.
-    worker.shrink(search.owner);
+    worker.shrink(search.slot);
     let solutions = solutions(engine, worker, search, &mut monitor);
     Found { solutions, lower_bound: monitor.lower_bound, stats: monitor.stats_now() }
 }
@@ -33,14 +33,14 @@ fn solutions<K: Kernel>(
             probe(engine, worker, &mut search, monitor, last_iteration / 2)?;
         }
         let before = monitor.stats.generated;
-        let arrivals = iterate(engine, worker, &mut search, monitor, None)?;
-        if arrivals.is_empty() {
+        let goal_paths = iterate(engine, worker, &mut search, monitor, None)?;
+        if goal_paths.is_empty() {
             let has_moved = search.conclude(worker.kernel);
             last_iteration = if has_moved { 0 } else { monitor.stats.generated - before };
             monitor.prove(search.lower_bound);
             unfinished.push(search);
         } else {
-            unfinished.extend(arrivals.into_iter().map(|arrival| search.branch(worker.kernel, arrival)));
+            unfinished.extend(goal_paths.into_iter().map(|path| search.branch(worker.kernel, path)));
         }
     }
     Ok(solutions)

@@ -5,8 +5,8 @@ use crate::{
     sys::{Lanes, MAX_LANES},
 };
 
-/// The most boards that share a batch.
-pub const OWNERS: usize = 8;
+/// The most boards that share a batch. Each has a numbered slot, which its nodes carry.
+pub const SLOTS: usize = 8;
 /// The most nodes expanded at once.
 pub const MAX_PARENTS: usize = 512;
 /// Multi-tile moves along a row of eight cells give seven children, and a root has one more.
@@ -17,34 +17,34 @@ const MAX_CHILDREN: usize = 8 * MAX_PARENTS;
 /// A node holds the number of moves *left* within the bound, and exists only if its estimates allow
 /// a solution in that many.
 ///
-/// A node also holds only the start of its path, which keeps it small and self-contained. When a
-/// solution is found, the search starts again from the end of that *stretch*, with the bound known.
+/// A node also holds only a prefix of its path, which keeps it small and self-contained. When a
+/// solution is found, the search starts again from the end of that prefix, with the bound known.
 /// That costs little, since the tree shrinks several times over with every two moves.
 pub(super) trait Kernel: Sync {
     type Node: Copy + Default + Send + Sync;
     type Scratch: Default + Send;
 
     /// The least difference between the lengths of two solutions.
-    const STEP: u32;
-    /// The moves that the loose iteration allows beyond those proved necessary: a multiple of `STEP`
+    const BOUND_STEP: u32;
+    /// The moves that the branch and bound allows beyond those proved necessary: a multiple of `BOUND_STEP`
     /// that covers most boards. More only queues more nodes in vain.
-    const LEEWAY: u32;
+    const MARGIN: u32;
 
     /// The node of a board, with as many moves left as its estimate.
-    fn root(&self, position: &Position, owner: usize) -> Self::Node;
+    fn root(&self, position: &Position, slot: usize) -> Self::Node;
     /// The moves that the node has left beyond its estimate.
     fn spare(&self, node: &Self::Node) -> u32;
-    /// The node under another bound: a multiple of `STEP` away, and not below its estimate.
+    /// The node under another bound: a multiple of `BOUND_STEP` away, and not below its estimate.
     fn with_left(node: Self::Node, left: u32) -> Self::Node;
     fn left(node: &Self::Node) -> u32;
     /// The node's `queue::key`.
     fn key(&self, node: &Self::Node) -> u32;
-    /// Identifies the stretch from the root towards this node.
-    fn stretch(node: &Self::Node) -> u64;
-    /// Adds the moves of `stretch` to `moves`, and returns the root at its end.
-    fn follow(&self, root: Self::Node, stretch: u64, moves: &mut Vec<Move>) -> Self::Node;
+    /// The prefix of the path from the root to this node, in a code of the kernel's own.
+    fn prefix(node: &Self::Node) -> u64;
+    /// Adds the moves of `prefix` to `moves`, and returns the root at its end.
+    fn follow(&self, root: Self::Node, prefix: u64, moves: &mut Vec<Move>) -> Self::Node;
     /// Expands the first `parents` nodes, and returns the number of children within the bound. The
-    /// order of one owner's children depends only on that owner's parents.
+    /// order of one slot's children depends only on that slot's parents.
     fn expand<L: Lanes>(&self, batch: &mut Batch<Self::Node, Self::Scratch>, parents: usize) -> usize;
 }
 

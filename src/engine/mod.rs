@@ -63,11 +63,11 @@ pub struct Thresholds {
     hard: u64,
     /// A search that has generated fewer nodes does not repay starting helpers.
     sharing: u64,
-    /// A loose iteration retreats when a thread's queue passes this size. It cannot turn depth first
+    /// The branch and bound gives way to IDA* when a thread's queue passes this size. It cannot turn depth first
     /// instead: under too high a bound, that takes far longer than the whole search needs.
-    loose_bytes: usize,
+    branch_and_bound_bytes: usize,
     /// The nodes that a stack holds in other iterations, before they turn depth first.
-    tight_stack: usize,
+    depth_first_stack: usize,
     /// An iteration that follows one of this many nodes is probed first.
     probing: u64,
 }
@@ -77,8 +77,8 @@ impl Default for Thresholds {
         Self {
             hard: 1 << 16,
             sharing: 1 << 18,
-            loose_bytes: 16 << 20,
-            tight_stack: 1 << 11,
+            branch_and_bound_bytes: 16 << 20,
+            depth_first_stack: 1 << 11,
             probing: 1 << 23,
         }
     }
@@ -103,9 +103,9 @@ impl Engine<'_> {
     }
 
     /// Within a thread's share of the memory limit, where stacks can take twice what they hold.
-    fn loose_bytes(&self) -> usize {
+    fn branch_and_bound_bytes(&self) -> usize {
         let share = self.control.memory_limit.map_or(usize::MAX, |limit| limit / self.threads.count() / 2);
-        self.thresholds.loose_bytes.min(share)
+        self.thresholds.branch_and_bound_bytes.min(share)
     }
 
     fn run<K: Kernel>(&self, kernel: &K, boards: &[&Position], report: &(dyn Fn(usize, Found) + Sync)) {

@@ -17,6 +17,8 @@ use crate::{
 /// How many moves nearer the goal a move of slack in one view is worth.
 const SLACK_WORTH: u32 = 2;
 const EMPTY_PATH: u64 = 1;
+/// Where the marker of a path is once it has no room for another move.
+const FULL_PATH_SHIFT: u32 = 60;
 
 #[derive(Clone, Copy, Default)]
 pub struct Node {
@@ -28,7 +30,7 @@ pub struct Node {
     depths: [u8; 2],
     left: u8,
     blank: u8,
-    owner: u8,
+    slot: u8,
     /// Whether the last move was vertical.
     last_vertical: Option<bool>,
 }
@@ -95,8 +97,11 @@ impl<'a> MultiTile<'a> {
             let mut child = Node { left: parent.left - 1, last_vertical: Some(vertical), ..*parent };
             for &from in line {
                 self.slide(&mut child, from, vertical);
-                child.path =
-                    if parent.path >> 60 == 0 { parent.path << 4 | u64::from(from) } else { parent.path };
+                child.path = if parent.path >> FULL_PATH_SHIFT == 0 {
+                    parent.path << 4 | u64::from(from)
+                } else {
+                    parent.path
+                };
                 let entry = self.entry(&child, view);
                 prefetch(&self.tables.memory, entry.offset.get() as usize);
                 children.push((child, entry));
@@ -106,7 +111,7 @@ impl<'a> MultiTile<'a> {
 
     /// Reads each child's entry, and drops the children that are over the bound.
     #[inline(always)]
-    fn sift(&self, children: &mut Vec<(Node, Entry)>, view: usize) {
+    fn prune(&self, children: &mut Vec<(Node, Entry)>, view: usize) {
         let mut len = 0;
         for index in 0..children.len() {
             let (mut child, entry) = children[index];
@@ -122,15 +127,15 @@ impl Kernel for MultiTile<'_> {
     type Node = Node;
     type Scratch = [Vec<(Node, Entry)>; 2];
 
-    const STEP: u32 = 1;
-    const LEEWAY: u32 = 8;
+    const BOUND_STEP: u32 = 1;
+    const MARGIN: u32 = 8;
 
-    fn root(&self, position: &Position, owner: usize) -> Node {
+    fn root(&self, position: &Position, slot: usize) -> Node {
         let frame = &self.views[0];
         let board =
             Board::from_tiles(frame.standardise(position).into_iter().map(|label| label ^ frame.home()));
         let blank = frame.cell(position.blank()) as u8;
-        let mut root = Node { board, blank, owner: owner as u8, path: EMPTY_PATH, ..Node::default() };
+        let mut root = Node { board, blank, slot: slot as u8, path: EMPTY_PATH, ..Node::default() };
         for (view, frame) in self.views.iter().enumerate() {
             root.views[view] = Arrangement::new(
                 &self.tables.index.parts[0].pattern,
@@ -163,18 +168,17 @@ impl Kernel for MultiTile<'_> {
         let depths = u32::from(node.depths[0]) + u32::from(node.depths[usize::from(self.views.len() == 2)]);
         let bonus = SLACK_WORTH * (2 * Self::left(node) - depths);
         let to_go = u32::from(node.board != self.goal);
-        queue::key(One::from(u32::from(node.owner)), to_go.into(), Self::left(node).into(), bonus.into())
-            .get()
+        queue::key(One::from(u32::from(node.slot)), to_go.into(), Self::left(node).into(), bonus.into()).get()
     }
 
-    fn stretch(node: &Node) -> u64 {
+    fn prefix(node: &Node) -> u64 {
         node.path
     }
 
-    fn follow(&self, mut root: Node, stretch: u64, moves: &mut Vec<Move>) -> Node {
+    fn follow(&self, mut root: Node, prefix: u64, moves: &mut Vec<Move>) -> Node {
         let shape = self.views[0].shape();
-        for shift in (0..stretch.ilog2()).step_by(4).rev() {
-            let target = (stretch >> shift & 15) as usize;
+        for shift in (0..prefix.ilog2()).step_by(4).rev() {
+            let target = (prefix >> shift & 15) as usize;
             let step = shape.move_towards(root.blank.into(), target);
             while let Some(from) =
                 shape.source(root.blank.into(), step).filter(|_| usize::from(root.blank) != target)
@@ -186,7 +190,8 @@ impl Kernel for MultiTile<'_> {
                 root.depths[view] =
                     self.tables.class_depth_beside(self.entry(&root, view), root.depths[view]);
             }
-            (root.left, root.last_vertical) = (root.left - 1, Some(step.is_vertical()));
+            root.left -= 1;
+            root.last_vertical = Some(step.is_vertical());
         }
         root
     }
@@ -208,7 +213,7 @@ impl Kernel for MultiTile<'_> {
             *degree = (across.len() + down.len() - before) as u32;
         }
         for (children, near) in [(&mut *across, 0), (&mut *down, near)] {
-            self.sift(children, near);
+            self.prune(children, near);
             for (child, entry) in children.iter_mut().filter(|_| self.views.len() == 2) {
                 *entry = self.entry(child, 1 - near);
                 prefetch(&self.tables.memory, entry.offset.get() as usize);
@@ -217,7 +222,7 @@ impl Kernel for MultiTile<'_> {
         let mut count = 0;
         for (children, far) in [(across, 1), (down, 0)] {
             if self.views.len() == 2 {
-                self.sift(children, far);
+                self.prune(children, far);
             }
             for (child, _) in children.drain(..) {
                 batch.children[count] = child;

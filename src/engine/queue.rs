@@ -1,29 +1,29 @@
 //! The nodes that wait within one iteration, for each board of a batch.
 
-use super::kernel::{MAX_PARENTS, OWNERS};
+use super::kernel::{MAX_PARENTS, SLOTS};
 use crate::sys::{Lanes, Vector, prefetch};
 
-/// The stacks of one owner: its goals, its overflow, then one for each rating, best first.
+/// The stacks of one slot: its goals, its overflow, then one for each rating, best first.
 const STACKS: usize = 128;
 const GOALS: usize = 0;
 const OVERFLOW: usize = 1;
 /// Nodes are copied this many at a time, wanted or not, which is cheaper than a branch.
 pub const COPY: usize = 8;
-/// The most slots that a stack gains at once.
+/// The most room that a stack gains at once, in nodes.
 const MOST_GROWTH: usize = 256;
-/// Keeps ratings above the overflow.
+/// Keeps ratings above the overflow, and centres them on the stacks.
 const RATING_OFFSET: u32 = 64;
 
 /// Which stack a node belongs on. It is the more promising the fewer moves it has `left`, and the
 /// greater its `bonus`, which measures by how much its estimates fall short of those. `to_go` is
 /// zero only at the goal.
 #[inline(always)]
-pub fn key<L: Lanes>(owner: Vector<L>, to_go: Vector<L>, left: Vector<L>, bonus: Vector<L>) -> Vector<L> {
+pub fn key<L: Lanes>(slot: Vector<L>, to_go: Vector<L>, left: Vector<L>, bonus: Vector<L>) -> Vector<L> {
     let rating = ((left + RATING_OFFSET).max(bonus + (OVERFLOW as u32 + 1)) - bonus).min(STACKS as u32 - 1);
-    owner << STACKS.ilog2() | to_go.if_zero(GOALS as u32, rating)
+    slot << STACKS.ilog2() | to_go.if_zero(GOALS as u32, rating)
 }
 
-/// This key and each worse one of the same owner.
+/// This key and each worse one of the same slot.
 pub fn worse_than(key: u32) -> impl Iterator<Item = u32> {
     key..(key + 1).next_multiple_of(STACKS as u32)
 }
@@ -39,15 +39,15 @@ pub struct Limits {
 
 struct Stack<N> {
     /// Once used, at least `COPY` longer than the most nodes it has held.
-    slots: Vec<N>,
+    nodes: Vec<N>,
     len: usize,
 }
 
 pub struct Queues<N> {
-    stacks: Box<[Stack<N>; OWNERS * STACKS]>,
+    stacks: Box<[Stack<N>; SLOTS * STACKS]>,
     /// A bit for each stack that is not empty.
-    filled: [u64; OWNERS * STACKS / 64],
-    /// How many of an owner's stacks are wanted, from the first. The others' nodes are dropped.
+    filled: [u64; SLOTS * STACKS / 64],
+    /// How many of a slot's stacks are wanted, from the first. The others' nodes are dropped.
     wanted: usize,
     /// A bit for each of those.
     wanted_bits: [u64; STACKS / 64],
@@ -56,7 +56,7 @@ pub struct Queues<N> {
 
 impl<N: Copy + Default> Queues<N> {
     pub fn new() -> Self {
-        let stacks: Box<[_]> = (0..OWNERS * STACKS).map(|_| Stack { slots: Vec::new(), len: 0 }).collect();
+        let stacks: Box<[_]> = (0..SLOTS * STACKS).map(|_| Stack { nodes: Vec::new(), len: 0 }).collect();
         Self {
             stacks: stacks.try_into().ok().expect("the length is right"),
             filled: [0; _],
@@ -76,21 +76,21 @@ impl<N: Copy + Default> Queues<N> {
 
     /// Puts each node on the stack of its key.
     #[inline(always)]
-    pub fn push(&mut self, keys: &[u32], nodes: &[N]) {
+    pub fn push(&mut self, keys: &[u32], children: &[N]) {
         let Self { stacks, filled, wanted, stack_limit, .. } = self;
         let stacks = &mut **stacks;
-        for (&key, node) in keys.iter().zip(nodes) {
-            let mut key = key as usize % (OWNERS * STACKS);
+        for (&key, node) in keys.iter().zip(children) {
+            let mut key = key as usize % (SLOTS * STACKS);
             loop {
-                let Stack { slots, len } = &mut stacks[key];
-                if let Some(room) = slots.get_mut(*len..).and_then(<[N]>::first_chunk_mut::<{ COPY + 1 }>) {
+                let Stack { nodes, len } = &mut stacks[key];
+                if let Some(room) = nodes.get_mut(*len..).and_then(<[N]>::first_chunk_mut::<{ COPY + 1 }>) {
                     *len += 1;
                     room[0] = *node;
                     // Stacks grow into memory that table look-ups have pushed out of the cache.
-                    prefetch(room, 4);
+                    prefetch(room, COPY / 2);
                     break;
                 }
-                key = Self::make_room(stacks, *wanted, *stack_limit, key) % (OWNERS * STACKS);
+                key = Self::make_room(stacks, *wanted, *stack_limit, key) % (SLOTS * STACKS);
             }
             filled[key / 64] |= 1 << (key % 64);
         }
@@ -106,46 +106,46 @@ impl<N: Copy + Default> Queues<N> {
         let overflows = key % STACKS > OVERFLOW && stacks[key].len >= limit;
         let key = if overflows { key - key % STACKS + OVERFLOW } else { key };
         let stack = &mut stacks[key];
-        if stack.len + COPY >= stack.slots.len() {
+        if stack.len + COPY >= stack.nodes.len() {
             // Memory that is reserved but not written costs nothing.
-            stack.slots.resize(stack.len + stack.len.clamp(2 * COPY, MOST_GROWTH) + COPY, N::default());
+            stack.nodes.resize(stack.len + stack.len.clamp(2 * COPY, MOST_GROWTH) + COPY, N::default());
         }
         key
     }
 
     #[inline(always)]
-    fn words(owner: usize) -> std::ops::Range<usize> {
-        let first = owner % OWNERS * STACKS / 64;
+    fn words(slot: usize) -> std::ops::Range<usize> {
+        let first = slot % SLOTS * STACKS / 64;
         first..first + STACKS / 64
     }
 
-    /// Counts the owner's nodes that are wanted.
-    pub fn len(&self, owner: usize) -> usize {
-        self.stacks[owner * STACKS..][..self.wanted].iter().map(|stack| stack.len).sum()
+    /// Counts the slot's nodes that are wanted.
+    pub fn len(&self, slot: usize) -> usize {
+        self.stacks[slot * STACKS..][..self.wanted].iter().map(|stack| stack.len).sum()
     }
 
     #[inline]
-    pub fn is_empty(&self, owner: usize) -> bool {
-        self.filled[Self::words(owner)]
+    pub fn is_empty(&self, slot: usize) -> bool {
+        self.filled[Self::words(slot)]
             .iter()
             .zip(self.wanted_bits)
             .fold(0, |any, (filled, wanted)| any | filled & wanted)
             == 0
     }
 
-    /// Moves up to `most` of the owner's best nodes to `out`, and returns how many. `out` has
-    /// `COPY` slots to spare.
+    /// Moves up to `most` of the slot's best nodes to `out`, and returns how many. `out` has
+    /// room for `COPY` more.
     #[inline(always)]
-    pub fn take(&mut self, owner: usize, most: usize, out: &mut [N]) -> usize {
+    pub fn take(&mut self, slot: usize, most: usize, out: &mut [N]) -> usize {
         let mut taken = 0;
-        for (word, mask) in Self::words(owner).zip(self.wanted_bits) {
+        for (word, mask) in Self::words(slot).zip(self.wanted_bits) {
             let mut filled = self.filled[word] & mask;
             while filled != 0 && taken < most {
                 let stack =
-                    &mut self.stacks[(word * 64 + filled.trailing_zeros() as usize) % (OWNERS * STACKS)];
+                    &mut self.stacks[(word * 64 + filled.trailing_zeros() as usize) % (SLOTS * STACKS)];
                 let count = stack.len.min(most - taken).min(COPY);
                 stack.len -= count;
-                out[taken..][..COPY].copy_from_slice(&stack.slots[stack.len..][..COPY]);
+                out[taken..][..COPY].copy_from_slice(&stack.nodes[stack.len..][..COPY]);
                 taken += count;
                 filled &= filled - u64::from(stack.len == 0);
             }
@@ -154,51 +154,51 @@ impl<N: Copy + Default> Queues<N> {
         taken
     }
 
-    /// Removes the owner's nodes that are at the goal.
+    /// Removes the slot's nodes that are at the goal.
     #[inline]
-    pub fn take_goals(&mut self, owner: usize) -> &[N] {
-        self.filled[Self::words(owner).start] &= !(1 << GOALS);
-        let stack = &mut self.stacks[owner * STACKS + GOALS];
-        &stack.slots[..std::mem::take(&mut stack.len)]
+    pub fn take_goals(&mut self, slot: usize) -> &[N] {
+        self.filled[Self::words(slot).start] &= !(1 << GOALS);
+        let stack = &mut self.stacks[slot * STACKS + GOALS];
+        &stack.nodes[..std::mem::take(&mut stack.len)]
     }
 
-    pub fn can_split(&self, owner: usize) -> bool {
-        self.len(owner) >= MAX_PARENTS
+    pub fn can_split(&self, slot: usize) -> bool {
+        self.len(slot) >= MAX_PARENTS
     }
 
     /// Removes every other node, so that both halves are as promising and as large.
-    pub fn split(&mut self, owner: usize) -> Vec<N> {
-        let stacks = &mut self.stacks[owner * STACKS..][..self.wanted];
+    pub fn split(&mut self, slot: usize) -> Vec<N> {
+        let stacks = &mut self.stacks[slot * STACKS..][..self.wanted];
         let mut given = Vec::new();
-        for Stack { slots, len } in stacks {
-            given.extend(slots[..*len].iter().skip(1).step_by(2));
+        for Stack { nodes, len } in stacks {
+            given.extend(nodes[..*len].iter().skip(1).step_by(2));
             *len = len.div_ceil(2);
-            (0..*len).for_each(|kept| slots[kept] = slots[2 * kept]);
+            (0..*len).for_each(|kept| nodes[kept] = nodes[2 * kept]);
         }
         given
     }
 
-    /// Removes all of the owner's nodes, and shows them to `visit` a stack at a time.
-    pub fn drain(&mut self, owner: usize, mut visit: impl FnMut(&[N])) {
-        for word in Self::words(owner) {
+    /// Removes all of the slot's nodes, and shows them to `visit` a stack at a time.
+    pub fn drain(&mut self, slot: usize, mut visit: impl FnMut(&[N])) {
+        for word in Self::words(slot) {
             let mut filled = std::mem::take(&mut self.filled[word]);
             while filled != 0 {
                 let stack = &mut self.stacks[word * 64 + filled.trailing_zeros() as usize];
-                visit(&stack.slots[..std::mem::take(&mut stack.len)]);
+                visit(&stack.nodes[..std::mem::take(&mut stack.len)]);
                 filled &= filled - 1;
             }
         }
     }
 
-    /// Gives back the memory that the owner's nodes do not fill.
-    pub fn shrink(&mut self, owner: usize) {
-        for Stack { slots, len } in &mut self.stacks[owner * STACKS..][..STACKS] {
-            slots.truncate(*len + COPY);
-            slots.shrink_to_fit();
+    /// Gives back the memory that the slot's nodes do not fill.
+    pub fn shrink(&mut self, slot: usize) {
+        for Stack { nodes, len } in &mut self.stacks[slot * STACKS..][..STACKS] {
+            nodes.truncate(*len + COPY);
+            nodes.shrink_to_fit();
         }
     }
 
-    pub fn clear(&mut self, owner: usize) {
-        self.drain(owner, |_| ());
+    pub fn clear(&mut self, slot: usize) {
+        self.drain(slot, |_| ());
     }
 }

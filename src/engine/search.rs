@@ -1,10 +1,10 @@
 //! One board's progress: what is proved, what is found, and the bound of the iteration under way.
 //!
-//! The second iteration is *loose*: it allows many more moves than are proved necessary. Each
-//! solution that it finds lowers its bound, and it carries on. So the nodes that led to a solution
-//! are not expanded again to prove it, and most boards need no third iteration. One that outgrows
-//! its memory *retreats*: the bound falls to what is proved, and rises a step at a time as in plain
-//! IDA*. A search for all solutions is never loose.
+//! The second iteration is a branch and bound: it allows many more moves than are proved necessary,
+//! and each solution that it finds lowers its bound. So the nodes that led to a solution are not
+//! expanded again to prove it, and most boards need no third iteration. If it outgrows its memory,
+//! the bound falls to what is proved, and rises a step at a time as in plain IDA*. A search for all
+//! solutions has only plain iterations.
 
 use super::{Found, kernel::Kernel};
 use crate::{
@@ -12,16 +12,16 @@ use crate::{
     search::{Stats, Stop},
 };
 
-/// A way from the root to the goal.
+/// A way from the root to the goal, of which only the first moves are recorded.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Arrival {
+pub struct GoalPath {
     pub length: u32,
-    pub stretch: u64,
+    pub prefix: u64,
 }
 
 pub struct Search<K: Kernel> {
     pub board: usize,
-    pub owner: usize,
+    pub slot: usize,
     pub moves: Vec<Move>,
     /// The node at the end of `moves`. It is proved to need the moves that it has left.
     root: K::Node,
@@ -30,16 +30,16 @@ pub struct Search<K: Kernel> {
     /// The moves from the root that this iteration allows.
     pub bound: u32,
     /// The moves that the next iteration allows beyond those proved necessary.
-    leeway: u32,
-    /// The shortest arrival from this root.
-    best: Option<Arrival>,
+    margin: u32,
+    /// The incumbent: the shortest path from this root so far.
+    best: Option<GoalPath>,
     pub stats: Stats,
 }
 
 impl<K: Kernel> Search<K> {
-    pub fn new(board: usize, owner: usize, root: K::Node, leeway: u32, stats: Stats) -> Self {
+    pub fn new(board: usize, slot: usize, root: K::Node, margin: u32, stats: Stats) -> Self {
         let bound = K::left(&root);
-        Self { board, owner, moves: Vec::new(), root, lower_bound: bound, bound, leeway, best: None, stats }
+        Self { board, slot, moves: Vec::new(), root, lower_bound: bound, bound, margin, best: None, stats }
     }
 
     pub fn is_solved(&self) -> bool {
@@ -51,12 +51,12 @@ impl<K: Kernel> Search<K> {
         K::with_left(self.root, self.bound)
     }
 
-    pub fn is_loose(&self) -> bool {
+    pub fn is_branch_and_bound(&self) -> bool {
         self.bound > K::left(&self.root)
     }
 
     /// Lowers the bound to what is proved necessary, from where it rises a step at a time.
-    pub fn retreat(&mut self) {
+    pub fn lower_to_proved(&mut self) {
         self.bound = K::left(&self.root);
     }
 
@@ -65,11 +65,11 @@ impl<K: Kernel> Search<K> {
         self.best.is_some_and(|best| best.length == K::left(&self.root))
     }
 
-    /// Keeps an arrival if it is the shortest yet, and from then on allows only shorter ones.
-    pub fn arrive(&mut self, arrival: Arrival) {
-        if self.best.is_none_or(|best| arrival.length < best.length) {
-            self.best = Some(arrival);
-            self.bound = arrival.length.saturating_sub(K::STEP).clamp(K::left(&self.root), self.bound);
+    /// Keeps a path if it is the shortest yet, and from then on allows only shorter ones.
+    pub fn offer(&mut self, path: GoalPath) {
+        if self.best.is_none_or(|best| path.length < best.length) {
+            self.best = Some(path);
+            self.bound = path.length.saturating_sub(K::BOUND_STEP).clamp(K::left(&self.root), self.bound);
         }
     }
 
@@ -77,21 +77,21 @@ impl<K: Kernel> Search<K> {
     /// has moved towards the goal.
     pub fn conclude(&mut self, kernel: &K) -> bool {
         if !self.is_settled() {
-            self.lower_bound += self.bound + K::STEP - K::left(&self.root);
-            self.root = K::with_left(self.root, self.bound + K::STEP);
+            self.lower_bound += self.bound + K::BOUND_STEP - K::left(&self.root);
+            self.root = K::with_left(self.root, self.bound + K::BOUND_STEP);
         }
         let shortest = self.best.filter(|_| self.is_settled());
-        if let Some(arrival) = shortest {
-            self.root = kernel.follow(self.root, arrival.stretch, &mut self.moves);
-            (self.best, self.leeway) = (None, 0);
+        if let Some(path) = shortest {
+            self.root = kernel.follow(self.root, path.prefix, &mut self.moves);
+            (self.best, self.margin) = (None, 0);
         }
-        self.bound = K::left(&self.root) + std::mem::take(&mut self.leeway);
+        self.bound = K::left(&self.root) + std::mem::take(&mut self.margin);
         shortest.is_some()
     }
 
-    /// A copy that has gone the way of an arrival that is known to be shortest.
-    pub fn branch(&self, kernel: &K, arrival: Arrival) -> Self {
-        let mut branch = Self { moves: self.moves.clone(), best: Some(arrival), ..*self };
+    /// A copy that has gone the way of a path that is known to be shortest.
+    pub fn branch(&self, kernel: &K, path: GoalPath) -> Self {
+        let mut branch = Self { moves: self.moves.clone(), best: Some(path), ..*self };
         branch.conclude(kernel);
         branch
     }

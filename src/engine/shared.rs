@@ -1,7 +1,7 @@
 //! One iteration of a hard board, on every core that has nothing else to do.
 //!
 //! The board's own thread starts a helper for each core that falls idle. A thread without nodes says
-//! that it is hungry, and the next busy one to check in gives it half of its queue.
+//! that it is idle, and the next busy one to check in gives it half of its queue.
 //!
 //! The helpers are plain threads. A pool's thread that waited for them would take up other jobs
 //! meanwhile, and this board would then wait for those.
@@ -14,10 +14,10 @@ use std::{
 
 use super::{
     Engine,
-    kernel::{Kernel, OWNERS},
+    kernel::{Kernel, SLOTS},
     queue::Limits,
-    search::{Arrival, Search},
-    worker::{Gift, Worker},
+    search::{GoalPath, Search},
+    worker::{Donation, Worker},
 };
 use crate::{
     search::{Monitor, Stats, Stop},
@@ -32,21 +32,29 @@ const ROUNDS_PER_CHECK: usize = 32;
 /// Empties the worker's queue, which starts from the root if it is empty, or stops short once the
 /// search is settled. Drops the nodes that rate worse than `ceiling`.
 ///
-/// If all solutions are wanted, returns the arrivals. Otherwise they go to the search.
+/// If all solutions are wanted, returns the paths to the goal. Otherwise they go to the search.
 pub fn iterate<K: Kernel>(
     engine: &Engine,
     worker: &mut Worker<K>,
     search: &mut Search<K>,
     monitor: &mut Monitor,
     ceiling: Option<u32>,
-) -> Result<BTreeSet<Arrival>, Stop> {
-    let (owner, kernel) = (search.owner, worker.kernel);
-    if worker.queues.is_empty(owner) {
+) -> Result<BTreeSet<GoalPath>, Stop> {
+    let slot = search.slot;
+    let kernel = worker.kernel;
+    if worker.queues.is_empty(slot) {
         worker.begin(search);
     }
-    let (arrivals, stop, gifts, hungry) = Default::default();
-    let state = Mutex::new(State { search, monitor, arrivals, stop, gifts, busy: 1, hungry });
-    let iteration = Iteration { engine, owner, ceiling, state, changed: Condvar::new() };
+    let state = Mutex::new(State {
+        search,
+        monitor,
+        goal_paths: BTreeSet::new(),
+        stop: None,
+        donations: Vec::new(),
+        busy: 1,
+        idle: 0,
+    });
+    let iteration = Iteration { engine, slot, ceiling, state, changed: Condvar::new() };
     thread::scope(|scope| {
         let recruit = || {
             while let Some(core) = engine.threads.claim_idle() {
@@ -61,16 +69,16 @@ pub fn iterate<K: Kernel>(
         };
         iteration.work(worker, true, &recruit);
     });
-    worker.queues.clear(owner);
+    worker.queues.clear(slot);
     worker.queues.set_limits(Limits::default());
-    worker.shrink(owner);
+    worker.shrink(slot);
     let state = iteration.state.into_inner().unwrap_or_else(PoisonError::into_inner);
-    state.stop.map_or(Ok(state.arrivals), Err)
+    state.stop.map_or(Ok(state.goal_paths), Err)
 }
 
 struct Iteration<'a, 'c, K: Kernel> {
     engine: &'a Engine<'a>,
-    owner: usize,
+    slot: usize,
     ceiling: Option<u32>,
     state: Mutex<State<'a, 'c, K>>,
     changed: Condvar,
@@ -79,12 +87,12 @@ struct Iteration<'a, 'c, K: Kernel> {
 struct State<'a, 'c, K: Kernel> {
     search: &'a mut Search<K>,
     monitor: &'a mut Monitor<'c>,
-    arrivals: BTreeSet<Arrival>,
+    goal_paths: BTreeSet<GoalPath>,
     stop: Option<Stop>,
     /// Nodes given away and not yet taken up.
-    gifts: Vec<Gift<K::Node>>,
+    donations: Vec<Donation<K::Node>>,
     busy: usize,
-    hungry: usize,
+    idle: usize,
 }
 
 impl<K: Kernel> State<'_, '_, K> {
@@ -112,65 +120,67 @@ impl<K: Kernel> Iteration<'_, '_, K> {
         if has_nodes {
             self.explore(worker, recruit);
         }
-        while let Some(gift) = self.wait_for_gift() {
-            worker.accept(self.owner, gift);
+        while let Some(donation) = self.wait_for_donation() {
+            worker.accept(self.slot, donation);
             self.explore(worker, recruit);
         }
     }
 
     /// Counts this thread as busy and returns its nodes, unless the iteration ends first.
-    fn wait_for_gift(&self) -> Option<Gift<K::Node>> {
+    fn wait_for_donation(&self) -> Option<Donation<K::Node>> {
         let mut state = lock(&self.state);
-        state.hungry += 1;
-        let must_wait = |state: &mut State<K>| state.gifts.is_empty() && state.busy > 0 && !state.is_over();
+        state.idle += 1;
+        let must_wait =
+            |state: &mut State<K>| state.donations.is_empty() && state.busy > 0 && !state.is_over();
         let mut state = self.changed.wait_while(state, must_wait).unwrap_or_else(PoisonError::into_inner);
-        state.hungry -= 1;
-        let gift = state.gifts.pop().filter(|_| !state.is_over());
-        match gift {
+        state.idle -= 1;
+        let donation = state.donations.pop().filter(|_| !state.is_over());
+        match donation {
             Some(_) => state.busy += 1,
             None => self.changed.notify_all(),
         }
-        gift
+        donation
     }
 
     /// Runs until the queue is empty or the iteration is over, and then counts as busy no more.
     fn explore(&self, worker: &mut Worker<K>, recruit: &dyn Fn()) {
-        let (mut stats, mut arrivals) = (Stats::default(), Vec::new());
+        let (mut stats, mut goal_paths) = (Stats::default(), Vec::new());
         loop {
             let mut state = lock(&self.state);
             state.monitor.stats += stats;
-            self.report(&mut state, worker, arrivals);
-            let (bound, is_over) = (state.search.bound, state.is_over());
-            if is_over || worker.queues.is_empty(self.owner) {
+            self.report(&mut state, worker, goal_paths);
+            let bound = state.search.bound;
+            if state.is_over() || worker.queues.is_empty(self.slot) {
                 state.busy -= 1;
                 return;
-            } else if state.hungry > state.gifts.len() {
-                state.gifts.extend(worker.split(self.owner));
+            } else if state.idle > state.donations.len() {
+                state.donations.extend(worker.split(self.slot));
                 self.changed.notify_one();
             }
-            let stack = (!state.search.is_loose()).then_some(self.engine.thresholds.tight_stack);
+            let stack =
+                (!state.search.is_branch_and_bound()).then_some(self.engine.thresholds.depth_first_stack);
             let is_large = state.monitor.stats.generated >= self.engine.thresholds.sharing;
             drop(state);
 
-            if is_large && worker.queues.can_split(self.owner) {
+            if is_large && worker.queues.can_split(self.slot) {
                 recruit();
             }
             worker.queues.set_limits(Limits { ceiling: self.ceiling, stack });
-            worker.tighten(self.owner, bound);
-            (stats, arrivals) = self.rounds(worker);
+            worker.tighten(self.slot, bound);
+            (stats, goal_paths) = self.rounds(worker);
         }
     }
 
     /// Passes on what a thread has found, and checks the limits.
-    fn report(&self, state: &mut State<K>, worker: &Worker<K>, arrivals: Vec<Arrival>) {
+    fn report(&self, state: &mut State<K>, worker: &Worker<K>, goal_paths: Vec<GoalPath>) {
         match self.engine.all {
-            true => state.arrivals.extend(arrivals),
-            false => arrivals.into_iter().for_each(|arrival| state.search.arrive(arrival)),
+            true => state.goal_paths.extend(goal_paths),
+            false => goal_paths.into_iter().for_each(|path| state.search.offer(path)),
         }
-        if state.search.is_loose()
-            && worker.queues.len(self.owner) * size_of::<K::Node>() > self.engine.loose_bytes()
+        if state.search.is_branch_and_bound()
+            && worker.queues.len(self.slot) * size_of::<K::Node>() > self.engine.branch_and_bound_bytes()
         {
-            state.search.retreat();
+            state.search.lower_to_proved();
         }
         if !state.is_over() {
             state.stop = state.monitor.check().err();
@@ -178,18 +188,20 @@ impl<K: Kernel> Iteration<'_, '_, K> {
     }
 
     /// The work between two check-ins.
-    fn rounds(&self, worker: &mut Worker<K>) -> (Stats, Vec<Arrival>) {
-        let (mut shares, mut stats, mut arrivals) = ([0; OWNERS], Stats::default(), Vec::new());
-        shares[self.owner] = PARENTS;
+    fn rounds(&self, worker: &mut Worker<K>) -> (Stats, Vec<GoalPath>) {
+        let mut stats = Stats::default();
+        let mut goal_paths = Vec::new();
+        let mut shares = [0; SLOTS];
+        shares[self.slot] = PARENTS;
         for _ in 0..ROUNDS_PER_CHECK {
-            let tally = worker.round(shares)[self.owner];
+            let tally = worker.round(shares)[self.slot];
             stats.generated += u64::from(tally.generated);
             stats.expanded += u64::from(tally.expanded);
-            arrivals.extend(worker.arrivals(self.owner));
-            if worker.queues.is_empty(self.owner) || !arrivals.is_empty() {
+            goal_paths.extend(worker.goal_paths(self.slot));
+            if worker.queues.is_empty(self.slot) || !goal_paths.is_empty() {
                 break;
             }
         }
-        (stats, arrivals)
+        (stats, goal_paths)
     }
 }

@@ -46,14 +46,14 @@ fn solve(puzzle: Puzzle, threads: usize, at_once: usize, thresholds: Thresholds)
 }
 
 #[test]
-fn retreating_probing_overflowing_and_sharing_keep_every_length() {
+fn falling_back_probing_overflowing_and_sharing_keep_every_length() {
     let eager = Thresholds { hard: 20, sharing: 0, ..Thresholds::default() };
-    let retreating = Thresholds { loose_bytes: 30_000, ..eager };
+    let cramped = Thresholds { branch_and_bound_bytes: 30_000, ..eager };
     let cases = [
         eager,
-        retreating,
-        Thresholds { probing: 0, ..retreating },
-        Thresholds { tight_stack: 8, ..retreating },
+        cramped,
+        Thresholds { probing: 0, ..cramped },
+        Thresholds { depth_first_stack: 8, ..cramped },
     ];
     for puzzle @ (size, ..) in PUZZLES {
         let (expected, nodes) = solve(puzzle, 1, 2, Thresholds::default());
@@ -73,7 +73,7 @@ fn retreating_probing_overflowing_and_sharing_keep_every_length() {
 fn hard_boards_get_the_same_search_in_any_batch() {
     let puzzle = ("5x2", Metric::SingleTile, "2-2-2-3");
     for hard in [300, 1000, 3000] {
-        let thresholds = Thresholds { hard, tight_stack: 8, ..Thresholds::default() };
+        let thresholds = Thresholds { hard, depth_first_stack: 8, ..Thresholds::default() };
         assert_eq!(solve(puzzle, 1, 24, thresholds), solve(puzzle, 1, 1, thresholds));
     }
 }

@@ -10,7 +10,7 @@ use std::{
 
 use super::{
     Engine, Found, alone,
-    kernel::{Kernel, MAX_PARENTS, OWNERS},
+    kernel::{Kernel, MAX_PARENTS, SLOTS},
     search::Search,
     worker::Worker,
 };
@@ -18,6 +18,12 @@ use crate::{
     puzzle::Position,
     search::{Stats, Stop},
 };
+
+/// A board's nodes in a batch start at this many. Eight such shares hide the memory's latency, and
+/// larger ones stray from the best-first order by more than they gain.
+const FIRST_SHARE: usize = 12;
+/// The share grows by a node after this many expansions.
+const EXPANSIONS_PER_EXTRA_NODE: u64 = 2048;
 
 /// Takes boards by way of `next` until there are none.
 pub fn work<K: Kernel>(
@@ -35,19 +41,19 @@ pub fn work<K: Kernel>(
     let is_hard = |search: &Search<K>| engine.all || search.stats.expanded >= engine.thresholds.hard;
     let _core = engine.threads.claim();
     let mut worker = Worker::new(kernel, engine.cpu);
-    let mut searches: [Option<Search<K>>; OWNERS] = Default::default();
+    let mut searches: [Option<Search<K>>; SLOTS] = Default::default();
     let mut clock = Instant::now();
     loop {
         // While a hard board waits, no new one starts, so that it gets its turn.
         let mut may_start = !searches.iter().flatten().any(is_hard);
-        for (owner, slot) in searches.iter_mut().enumerate() {
-            while may_start && slot.is_none() {
+        for (slot, held) in searches.iter_mut().enumerate() {
+            while may_start && held.is_none() {
                 let board = next.fetch_add(1, Ordering::Relaxed);
                 let Some(position) = boards.get(board) else { break };
                 clock = Instant::now();
-                let root = kernel.root(position, owner);
+                let root = kernel.root(position, slot);
                 let stats = Stats { generated: 1, time: lap(&mut clock), ..Stats::default() };
-                let search = Search::new(board, owner, root, if engine.all { 0 } else { K::LEEWAY }, stats);
+                let search = Search::new(board, slot, root, if engine.all { 0 } else { K::MARGIN }, stats);
                 if search.is_solved() {
                     report(board, search.end(Ok(())));
                 } else if engine.control.is_cancelled() {
@@ -55,17 +61,17 @@ pub fn work<K: Kernel>(
                 } else {
                     may_start = !is_hard(&search);
                     worker.begin(&search);
-                    *slot = Some(search);
+                    *held = Some(search);
                 }
             }
         }
 
         let share =
-            |slot: &Option<Search<_>>| slot.as_ref().filter(|search| !is_hard(search)).map_or(0, share_for);
+            |held: &Option<Search<_>>| held.as_ref().filter(|search| !is_hard(search)).map_or(0, share_for);
         let shares = searches.each_ref().map(share);
-        if shares == [0; OWNERS] {
+        if shares == [0; SLOTS] {
             let Some(earliest) = searches.iter().flatten().min_by_key(|search| search.board) else { return };
-            if let Some(search) = searches[earliest.owner].take() {
+            if let Some(search) = searches[earliest.slot].take() {
                 report(search.board, alone::finish(engine, &mut worker, search));
             }
             clock = Instant::now();
@@ -75,13 +81,13 @@ pub fn work<K: Kernel>(
         let tallies = worker.round(shares);
         let expanded: u32 = tallies.iter().map(|tally| tally.expanded).sum();
         let nanos_per_node = lap(&mut clock).as_nanos() as u64 / u64::from(expanded.max(1));
-        for (slot, tally) in searches.iter_mut().zip(tallies) {
-            let Some(search) = slot.as_mut().filter(|_| tally.expanded > 0) else { continue };
+        for (held, tally) in searches.iter_mut().zip(tallies) {
+            let Some(search) = held.as_mut().filter(|_| tally.expanded > 0) else { continue };
             search.stats.generated += u64::from(tally.generated);
             search.stats.expanded += u64::from(tally.expanded);
             search.stats.time += Duration::from_nanos(nanos_per_node * u64::from(tally.expanded));
             advance(search, &mut worker);
-            if let Some(search) = slot.take_if(|search| search.is_solved()) {
+            if let Some(search) = held.take_if(|search| search.is_solved()) {
                 report(search.board, search.end(Ok(())));
                 clock = Instant::now(); // Waiting for the reader is not searching.
             }
@@ -91,12 +97,12 @@ pub fn work<K: Kernel>(
 
 /// Acts on what a round has found, and starts the next iteration if this one is over.
 fn advance<K: Kernel>(search: &mut Search<K>, worker: &mut Worker<K>) {
-    worker.arrivals(search.owner).for_each(|arrival| search.arrive(arrival));
+    worker.goal_paths(search.slot).for_each(|path| search.offer(path));
     if search.is_settled() {
-        worker.queues.clear(search.owner);
+        worker.queues.clear(search.slot);
     }
-    worker.tighten(search.owner, search.bound);
-    if worker.queues.is_empty(search.owner) {
+    worker.tighten(search.slot, search.bound);
+    if worker.queues.is_empty(search.slot) {
         search.conclude(worker.kernel);
         if !search.is_solved() {
             worker.begin(search);
@@ -106,7 +112,7 @@ fn advance<K: Kernel>(search: &mut Search<K>, worker: &mut Worker<K>) {
 
 /// How many nodes a search puts in a batch: more as it grows, since straying then costs less.
 fn share_for<K: Kernel>(search: &Search<K>) -> usize {
-    (12 + search.stats.expanded as usize / 2048).min(MAX_PARENTS / OWNERS)
+    (FIRST_SHARE + (search.stats.expanded / EXPANSIONS_PER_EXTRA_NODE) as usize).min(MAX_PARENTS / SLOTS)
 }
 
 fn lap(clock: &mut Instant) -> Duration {

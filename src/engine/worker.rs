@@ -1,13 +1,13 @@
 //! One thread's queues and batch, and the round that everything else repeats.
 
 use super::{
-    kernel::{Batch, Kernel, OWNERS},
+    kernel::{Batch, Kernel, SLOTS},
     queue::Queues,
-    search::{Arrival, Search},
+    search::{GoalPath, Search},
 };
 use crate::sys::{Cpu, Lanes, Task};
 
-/// The nodes that a round took from one owner, and the children that they had.
+/// The nodes that a round took from one slot, and the children that they had.
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
     pub expanded: u32,
@@ -15,7 +15,7 @@ pub struct Tally {
 }
 
 /// Nodes that one worker passes to another, and the bound that they are under.
-pub struct Gift<N> {
+pub struct Donation<N> {
     nodes: Vec<N>,
     bound: u32,
 }
@@ -23,8 +23,8 @@ pub struct Gift<N> {
 pub(super) struct Worker<'a, K: Kernel> {
     pub kernel: &'a K,
     pub queues: Queues<K::Node>,
-    /// The bound that each owner's nodes are under. On a shared board it can lag behind the search's.
-    bounds: [u32; OWNERS],
+    /// The bound that each slot's nodes are under. On a shared board it can lag behind the search's.
+    bounds: [u32; SLOTS],
     batch: Batch<K::Node, K::Scratch>,
     /// Room for `tighten`.
     kept: Vec<K::Node>,
@@ -33,60 +33,53 @@ pub(super) struct Worker<'a, K: Kernel> {
 
 impl<'a, K: Kernel> Worker<'a, K> {
     pub fn new(kernel: &'a K, cpu: Cpu) -> Self {
-        Self {
-            kernel,
-            queues: Queues::new(),
-            bounds: [0; OWNERS],
-            batch: Batch::new(),
-            kept: Vec::new(),
-            cpu,
-        }
+        Self { kernel, queues: Queues::new(), bounds: [0; SLOTS], batch: Batch::new(), kept: Vec::new(), cpu }
     }
 
     /// Starts the search's next iteration.
     pub fn begin(&mut self, search: &Search<K>) {
-        self.restart(search.owner, &[search.first_node()], search.bound);
+        self.restart(search.slot, &[search.first_node()], search.bound);
     }
 
-    pub fn accept(&mut self, owner: usize, gift: Gift<K::Node>) {
-        self.restart(owner, &gift.nodes, gift.bound);
+    pub fn accept(&mut self, slot: usize, donation: Donation<K::Node>) {
+        self.restart(slot, &donation.nodes, donation.bound);
     }
 
-    fn restart(&mut self, owner: usize, nodes: &[K::Node], bound: u32) {
-        self.queues.clear(owner);
-        self.bounds[owner] = bound;
+    fn restart(&mut self, slot: usize, nodes: &[K::Node], bound: u32) {
+        self.queues.clear(slot);
+        self.bounds[slot] = bound;
         nodes.iter().for_each(|node| self.queues.push(&[self.kernel.key(node)], &[*node]));
     }
 
     /// Gives away half of a long queue.
-    pub fn split(&mut self, owner: usize) -> Option<Gift<K::Node>> {
+    pub fn split(&mut self, slot: usize) -> Option<Donation<K::Node>> {
         self.queues
-            .can_split(owner)
-            .then(|| Gift { nodes: self.queues.split(owner), bound: self.bounds[owner] })
+            .can_split(slot)
+            .then(|| Donation { nodes: self.queues.split(slot), bound: self.bounds[slot] })
     }
 
-    /// Takes the owner's nodes that have reached the goal.
-    pub fn arrivals(&mut self, owner: usize) -> impl Iterator<Item = Arrival> {
-        let bound = self.bounds[owner];
-        let arrival = move |goal| Arrival { length: bound - K::left(goal), stretch: K::stretch(goal) };
-        self.queues.take_goals(owner).iter().map(arrival)
+    /// Takes the slot's nodes that have reached the goal.
+    pub fn goal_paths(&mut self, slot: usize) -> impl Iterator<Item = GoalPath> {
+        let bound = self.bounds[slot];
+        let path = move |goal| GoalPath { length: bound - K::left(goal), prefix: K::prefix(goal) };
+        self.queues.take_goals(slot).iter().map(path)
     }
 
-    /// Gives back the memory that the owner's nodes do not fill.
-    pub fn shrink(&mut self, owner: usize) {
-        self.queues.shrink(owner);
+    /// Gives back the memory that the slot's nodes do not fill.
+    pub fn shrink(&mut self, slot: usize) {
+        self.queues.shrink(slot);
         self.kept = Vec::new();
     }
 
-    /// Drops the owner's nodes that are over `bound`, which is at most what it was.
-    pub fn tighten(&mut self, owner: usize, bound: u32) {
-        let cut = std::mem::replace(&mut self.bounds[owner], bound) - bound;
+    /// Drops the slot's nodes that are over `bound`, which is at most what it was.
+    pub fn tighten(&mut self, slot: usize, bound: u32) {
+        let cut = std::mem::replace(&mut self.bounds[slot], bound) - bound;
         if cut == 0 {
             return;
         }
         let Self { kernel, queues, kept, .. } = self;
         let mut len = 0;
-        queues.drain(owner, |nodes| {
+        queues.drain(slot, |nodes| {
             kept.resize(kept.len().max(len + nodes.len()), K::Node::default());
             for node in nodes {
                 // No branch, since none could be predicted.
@@ -100,9 +93,9 @@ impl<'a, K: Kernel> Worker<'a, K> {
         }
     }
 
-    /// Expands up to its share of each owner's best nodes, and queues their children.
-    pub fn round(&mut self, shares: [usize; OWNERS]) -> [Tally; OWNERS] {
-        let mut tallies = [Tally::default(); OWNERS];
+    /// Expands up to its share of each slot's best nodes, and queues their children.
+    pub fn round(&mut self, shares: [usize; SLOTS]) -> [Tally; SLOTS] {
+        let mut tallies = [Tally::default(); SLOTS];
         self.cpu.run(Round { worker: self, shares, tallies: &mut tallies });
         tallies
     }
@@ -110,8 +103,8 @@ impl<'a, K: Kernel> Worker<'a, K> {
 
 struct Round<'a, 'k, K: Kernel> {
     worker: &'a mut Worker<'k, K>,
-    shares: [usize; OWNERS],
-    tallies: &'a mut [Tally; OWNERS],
+    shares: [usize; SLOTS],
+    tallies: &'a mut [Tally; SLOTS],
 }
 
 impl<K: Kernel> Task for Round<'_, '_, K> {
@@ -119,8 +112,8 @@ impl<K: Kernel> Task for Round<'_, '_, K> {
     fn run<L: Lanes>(self) {
         let Worker { kernel, queues, batch, .. } = self.worker;
         let mut count = 0;
-        for (owner, tally) in self.tallies.iter_mut().enumerate() {
-            tally.expanded = queues.take(owner, self.shares[owner], &mut batch.parents[count..]) as u32;
+        for (slot, tally) in self.tallies.iter_mut().enumerate() {
+            tally.expanded = queues.take(slot, self.shares[slot], &mut batch.parents[count..]) as u32;
             count += tally.expanded as usize;
         }
 

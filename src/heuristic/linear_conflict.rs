@@ -49,7 +49,8 @@ impl LinearConflict {
         to: usize,
         tile_on: impl Fn(usize) -> usize,
     ) -> i32 {
-        let (old, new, home) = (self.places[from], self.places[to], self.homes[tile]);
+        let (old, new) = (self.places[from], self.places[to]);
+        let home = self.homes[tile];
         let axis = if old[ROW] == new[ROW] { COLUMN } else { ROW };
         let farther = i32::from(new[axis].abs_diff(home[axis])) - i32::from(old[axis].abs_diff(home[axis]));
         // The order within the line of travel stays, so only the tile's home line across it matters.
@@ -57,7 +58,8 @@ impl LinearConflict {
         else {
             return farther;
         };
-        let (line, own, place) = (home[axis], home[1 - axis], self.places[crossing][1 - axis]);
+        let (line, own) = (home[axis], home[1 - axis]);
+        let place = self.places[crossing][1 - axis];
         let is_opposed = |(cell, index): (usize, u8)| {
             let other = self.homes[tile_on(cell)];
             (other[axis] == line) & (index != place) & ((index < place) == (other[1 - axis] > own))

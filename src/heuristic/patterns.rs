@@ -36,14 +36,14 @@ pub(crate) struct Patterns {
     pub tables: Arc<Tables>,
     views: Vec<View>,
     /// The pattern of each standard label.
-    owners: Vec<usize>,
+    pattern_of: Vec<usize>,
 }
 
 impl Patterns {
     pub fn new(goal: &Position, tables: Arc<Tables>) -> Self {
-        let owner =
+        let pattern =
             |label| tables.index.parts.iter().position(|part| part.tiles >> label & 1 == 1).unwrap_or(0);
-        Self { owners: (0..goal.shape().cells()).map(owner).collect(), views: View::all(goal), tables }
+        Self { pattern_of: (0..goal.shape().cells()).map(pattern).collect(), views: View::all(goal), tables }
     }
 }
 
@@ -67,8 +67,9 @@ impl Heuristic for Patterns {
                 parts.iter().map(|part| (part, Placement::new(part.tiles, view.labels(board)), blank));
             let depths = self.tables.depths(entries.clone());
             for (pattern, ((_, Placement { occupied, rank }, _), depth)) in entries.zip(depths).enumerate() {
-                (seen.occupied[pattern], seen.ranks[pattern], seen.depths[pattern]) =
-                    (occupied as u16, rank as u16, depth);
+                seen.occupied[pattern] = occupied as u16;
+                seen.ranks[pattern] = rank as u16;
+                seen.depths[pattern] = depth;
                 seen.sum = seen.sum.wrapping_add(depth);
             }
         }
@@ -79,15 +80,17 @@ impl Heuristic for Patterns {
     fn after(&self, mut memo: [Seen; 2], slide: Slide) -> [Seen; 2] {
         let index = &self.tables.index;
         for (View { frame, .. }, seen) in self.views.iter().zip(&mut memo) {
-            let pattern = self.owners[frame.label(slide.tile)] % MAX_PATTERNS;
-            let (from, to, old) = (frame.cell(slide.from), frame.cell(slide.to), seen.depths[pattern]);
+            let pattern = self.pattern_of[frame.label(slide.tile)] % MAX_PATTERNS;
+            let (from, to) = (frame.cell(slide.from), frame.cell(slide.to));
+            let old = seen.depths[pattern];
             let placement =
                 Placement { occupied: seen.occupied[pattern].into(), rank: seen.ranks[pattern].into() };
             let placement = index.slide(placement, from, to, from.abs_diff(to) > 1);
             let depth = self.tables.depth_beside(index.entry(&index.parts[pattern], placement, from), old);
             (seen.occupied[pattern], seen.ranks[pattern]) =
                 (placement.occupied as u16, placement.rank as u16);
-            (seen.depths[pattern], seen.sum) = (depth, seen.sum.wrapping_add(depth).wrapping_sub(old));
+            seen.depths[pattern] = depth;
+            seen.sum = seen.sum.wrapping_add(depth).wrapping_sub(old);
         }
         memo
     }

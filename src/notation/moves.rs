@@ -145,8 +145,10 @@ fn push_tile(
 ) -> Result<(), MoveError> {
     let tile = word.parse().ok().filter(|&tile: &u16| (1..cells.len()).contains(&tile.into()));
     let tile = tile.ok_or_else(|| MoveError::NotTile(word.into()))?;
-    let (shape, blank, cell) = (position.shape(), position.blank(), cells[usize::from(tile)]);
-    let (distance, (a, b)) = (shape.distance(blank, cell), (shape.row_column(blank), shape.row_column(cell)));
+    let shape = position.shape();
+    let (blank, cell) = (position.blank(), cells[usize::from(tile)]);
+    let distance = shape.distance(blank, cell);
+    let (a, b) = (shape.row_column(blank), shape.row_column(cell));
     if a.0 != b.0 && a.1 != b.1 || distance > 1 && metric == Metric::SingleTile {
         return Err(MoveError::Unreachable { tile, before: std::mem::take(moves) });
     }

@@ -29,13 +29,13 @@ pub(crate) struct Automaton {
 
 /// Moves from a cell of the blank, the first move lowest.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Path {
+struct MoveString {
     start: u8,
     length: u8,
     moves: u64,
 }
 
-impl Path {
+impl MoveString {
     fn then(self, step: Move) -> Self {
         Self { length: self.length + 1, moves: self.moves | (step as u64) << (2 * self.length), ..self }
     }
@@ -64,37 +64,37 @@ impl Automaton {
 
     /// Refuses as many short redundant strings as fit. Runs on the current rayon pool.
     pub fn new(shape: Shape) -> Self {
-        let mut redundant: Vec<Path> =
+        let mut redundant: Vec<MoveString> =
             (0..shape.cells()).into_par_iter().flat_map_iter(|cell| redundant_from(shape, cell)).collect();
-        redundant.sort_by_key(|path| path.length);
+        redundant.sort_by_key(|string| string.length);
         Self::refusing(shape, redundant)
     }
 
     /// Refuses only a move that undoes the last, and so keeps every optimal solution.
     pub fn keeping_all(shape: Shape) -> Self {
         let there_and_back = |cell: usize| {
-            let start = Path { start: cell as u8, length: 0, moves: 0 };
+            let start = MoveString { start: cell as u8, length: 0, moves: 0 };
             shape.moves(cell).map(move |(step, _)| start.then(step).then(step.opposite()))
         };
         Self::refusing(shape, (0..shape.cells()).flat_map(there_and_back).collect())
     }
 
-    /// The Aho-Corasick construction, with a root for each cell. `paths` are shortest first, and
+    /// The Aho-Corasick construction, with a root for each cell. `strings` are shortest first, and
     /// no proper prefix of one contains another.
-    fn refusing(shape: Shape, paths: Vec<Path>) -> Self {
+    fn refusing(shape: Shape, strings: Vec<MoveString>) -> Self {
         let mut trie: Vec<[Option<u16>; 4]> = vec![[None; 4]; shape.cells() + 1];
         let mut refused = Set::default();
-        for path in paths {
-            let mut suffixes = std::iter::successors(Some(path), |path| path.without_first(shape));
-            if trie.len() + usize::from(path.length) > MAX_STATES
-                || suffixes.any(|path| refused.contains(&path))
+        for string in strings {
+            let mut suffixes = std::iter::successors(Some(string), |string| string.without_first(shape));
+            if trie.len() + usize::from(string.length) > MAX_STATES
+                || suffixes.any(|string| refused.contains(&string))
             {
                 continue;
             }
-            refused.insert(path);
-            let mut state = Self::start(path.start.into()) as usize;
-            for (step, count) in path.moves().zip(1..) {
-                let fresh = if count == path.length { 0 } else { trie.len() };
+            refused.insert(string);
+            let mut state = Self::start(string.start.into()) as usize;
+            for (step, count) in string.moves().zip(1..) {
+                let fresh = if count == string.length { 0 } else { trie.len() };
                 let next = usize::from(*trie[state][step as usize].get_or_insert(fresh as u16));
                 if next == trie.len() {
                     trie.push([None; 4]);
@@ -122,23 +122,23 @@ impl Automaton {
 }
 
 /// The redundant strings from `start` whose prefixes are not, by a breadth-first search in sort order.
-fn redundant_from(shape: Shape, start: usize) -> Vec<Path> {
+fn redundant_from(shape: Shape, start: usize) -> Vec<MoveString> {
     // Five bits a cell, with the blank as 0.
     let solved: u128 =
         (0..shape.cells()).filter(|&cell| cell != start).map(|cell| (cell as u128 + 1) << (5 * cell)).sum();
     let mut seen = Set::from_iter([solved]);
-    let mut queue = VecDeque::from([(solved, start, Path { start: start as u8, length: 0, moves: 0 })]);
+    let mut queue = VecDeque::from([(solved, start, MoveString { start: start as u8, length: 0, moves: 0 })]);
     let mut redundant = Vec::new();
-    while let Some((board, blank, path)) = queue.pop_front()
+    while let Some((board, blank, string)) = queue.pop_front()
         && seen.len() < BOARDS_PER_CELL
-        && path.length < MAX_MOVES
+        && string.length < MAX_MOVES
     {
         for (step, from) in shape.moves(blank) {
             let tile = board >> (5 * from) & 31;
             let child = board ^ tile << (5 * from) ^ tile << (5 * blank);
             match seen.insert(child) {
-                true => queue.push_back((child, from, path.then(step))),
-                false => redundant.push(path.then(step)),
+                true => queue.push_back((child, from, string.then(step))),
+                false => redundant.push(string.then(step)),
             }
         }
     }

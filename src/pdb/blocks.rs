@@ -42,9 +42,16 @@ pub struct Blocks {
 impl Blocks {
     /// Numbers the blocks of each of `sizes` tiles, each size from zero.
     pub fn new(shape: Shape, metric: Metric, mut sizes: Vec<usize>) -> Self {
-        let (grid, wide) = (Grid::new(shape), shape.cells() > Board::MAX_CELLS);
-        let (records, low, high) = (Vec::new(), vec![[0; 4]], vec![[0; 4]]);
-        let mut blocks = Self { grid, metric, wide, records, low, high, counts: [0; _] };
+        let wide = shape.cells() > Board::MAX_CELLS;
+        let mut blocks = Self {
+            grid: Grid::new(shape),
+            metric,
+            wide,
+            records: Vec::new(),
+            low: vec![[0; 4]],
+            high: vec![[0; 4]],
+            counts: [0; _],
+        };
         sizes.sort_unstable();
         sizes.dedup();
         let sets = sizes.iter().flat_map(|&size| sets_of(size, shape.cells()));

@@ -120,7 +120,9 @@ pub fn build(
     progress: &(dyn Fn(u64, u64) + Sync),
 ) -> Result<Vec<u64>, OutOfMemory> {
     let graph = Graph::new(index, part);
-    let (blocks, words, bits) = (graph.blocks.len(), graph.words, depth_bits(part.pattern.metric));
+    let blocks = graph.blocks.len();
+    let words = graph.words;
+    let bits = depth_bits(part.pattern.metric);
     let set_bytes = blocks * words * 8;
     let mut columns = Memory::zeroed(set_bytes * bits.len())?;
     let (mut frontier, mut next) = (Memory::zeroed(set_bytes)?, Memory::zeroed(set_bytes)?);

@@ -8,31 +8,31 @@ const CHECKSUMS: &str = include_str!("../../pdb/checksums.txt");
 
 /// The two default sets of tables for a shape. Where one set serves, both are that set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tier {
+pub enum Strength {
     /// Built at once.
-    Small,
+    Quick,
     /// Built when a job repays it.
-    Large,
+    Best,
 }
 
 /// The group sizes of a default partition.
-pub fn default_sizes(shape: Shape, metric: Metric, tier: Tier) -> Vec<usize> {
+pub fn default_sizes(shape: Shape, metric: Metric, strength: Strength) -> Vec<usize> {
     let tiles = shape.cells() - 1;
     let even = |groups: usize| (0..groups).map(|group| (tiles + group) / groups).collect();
-    match (metric, tier) {
+    match (metric, strength) {
         (Metric::SingleTile, _) if tiles <= 8 => even(1),
         (Metric::SingleTile, _) if tiles <= 11 => even(2),
-        (Metric::SingleTile, Tier::Small) if shape == Shape::FIFTEEN => vec![6, 5, 4],
-        (Metric::SingleTile, Tier::Small) if tiles <= 15 => even(3),
-        (Metric::SingleTile, Tier::Large) if tiles <= 15 => even(2),
+        (Metric::SingleTile, Strength::Quick) if shape == Shape::FIFTEEN => vec![6, 5, 4],
+        (Metric::SingleTile, Strength::Quick) if tiles <= 15 => even(3),
+        (Metric::SingleTile, Strength::Best) if tiles <= 15 => even(2),
         (Metric::SingleTile, _) => even(tiles.div_ceil(6)),
         (Metric::MultiTile, _) if tiles <= 9 => even(tiles),
-        (Metric::MultiTile, Tier::Small) if tiles == 11 => vec![1, 1, 1, 1, 1, 1, 1, 4],
-        (Metric::MultiTile, Tier::Large) if tiles == 11 => vec![1, 1, 1, 1, 1, 1, 1, 1, 3],
-        (Metric::MultiTile, Tier::Large) if tiles == 13 => vec![1, 1, 2, 2, 2, 2, 3],
-        (Metric::MultiTile, Tier::Small) => even(4),
-        (Metric::MultiTile, Tier::Large) if tiles == 14 => vec![2, 2, 2, 2, 2, 4],
-        (Metric::MultiTile, Tier::Large) => vec![2, 2, 3, 4, 4],
+        (Metric::MultiTile, Strength::Quick) if tiles == 11 => vec![1, 1, 1, 1, 1, 1, 1, 4],
+        (Metric::MultiTile, Strength::Best) if tiles == 11 => vec![1, 1, 1, 1, 1, 1, 1, 1, 3],
+        (Metric::MultiTile, Strength::Best) if tiles == 13 => vec![1, 1, 2, 2, 2, 2, 3],
+        (Metric::MultiTile, Strength::Quick) => even(4),
+        (Metric::MultiTile, Strength::Best) if tiles == 14 => vec![2, 2, 2, 2, 2, 4],
+        (Metric::MultiTile, Strength::Best) => vec![2, 2, 3, 4, 4],
     }
 }
 

@@ -1,7 +1,7 @@
 //! Splitting the tiles into groups, by name or as the user spells it.
 
 use super::{
-    catalog::{self, Tier},
+    catalog::{self, Strength},
     cells::{Cells, MAX_CELLS},
     pattern::Pattern,
 };
@@ -48,17 +48,17 @@ pub enum PartitionError {
 impl Partition {
     /// The strongest default partition for `goal`: 7-8 for the 15-puzzle.
     pub fn best(goal: &Position, metric: Metric) -> Result<Self, PartitionError> {
-        Self::default_for(goal, metric, Tier::Large)
+        Self::default_for(goal, metric, Strength::Best)
     }
 
     /// The default partition that is quick to build and load, on which a solver starts.
     pub fn quick(goal: &Position, metric: Metric) -> Result<Self, PartitionError> {
-        Self::default_for(goal, metric, Tier::Small)
+        Self::default_for(goal, metric, Strength::Quick)
     }
 
-    fn default_for(goal: &Position, metric: Metric, tier: Tier) -> Result<Self, PartitionError> {
+    fn default_for(goal: &Position, metric: Metric, strength: Strength) -> Result<Self, PartitionError> {
         let frame = frame_of(goal)?;
-        let sizes = catalog::default_sizes(frame.shape(), metric, tier);
+        let sizes = catalog::default_sizes(frame.shape(), metric, strength);
         Self::from_groups(&frame, metric, named_groups(&frame, metric, &sizes)?)
     }
 

@@ -6,7 +6,7 @@
 use super::{
     SingleTile, key_of,
     list::List,
-    node::{HEAD, Probe, Rules, SLACK_SHIFT, STATE, Step},
+    node::{Codec, HALF, HEAD, LOW_HALF, Lookup, PackedMove, SLACK_SHIFT, STATE},
 };
 use crate::{
     engine::kernel::Batch,
@@ -14,8 +14,8 @@ use crate::{
     sys::{Bytes, Lanes, Row, Vector},
 };
 
-/// The notes of a child: its [`Step`] and its pending [`Probe`].
-const STEP: usize = 0;
+/// The notes of a child: its [`PackedMove`] and its pending [`Lookup`].
+const MOVE: usize = 0;
 const OFFSET: usize = 1;
 const SHIFTS: usize = 2;
 /// The notes of a parent: its `blank_cells`, then the automaton's next states along each axis.
@@ -36,34 +36,35 @@ impl<const ROWS: usize, const WIDE: bool> SingleTile<'_, ROWS, WIDE> {
     pub fn expand_in_stages<L: Lanes>(&self, batch: &mut Batch<[Row; ROWS], Scratch>, count: usize) -> usize {
         let [parents, across, down] = &mut batch.scratch.0[..] else { return 0 };
         // A copy, which the compiler knows that no store to a list can change.
-        let rules = self.rules;
+        let codec = self.codec;
         parents.len = count;
-        rules.unpack::<L>(
+        codec.unpack::<L>(
             batch.parents.as_flattened(),
             parents,
             Bytes::new(&self.automaton.bytes),
             &mut batch.degrees,
         );
-        rules.generate::<L>(parents, [Move::Down, Move::Up], down);
-        rules.generate::<L>(parents, [Move::Right, Move::Left], across);
+        codec.generate::<L>(parents, [Move::Down, Move::Up], down);
+        codec.generate::<L>(parents, [Move::Right, Move::Left], across);
         if self.views.len() == 2 {
-            rules.ask::<L>(down, 1, false);
-            rules.ask::<L>(across, 0, false);
-            rules.sift::<L>(down, 1);
-            rules.ask::<L>(down, 0, true);
-            rules.sift::<L>(across, 0);
-            rules.ask::<L>(across, 1, true);
-            rules.sift::<L>(down, 0);
-            rules.sift::<L>(across, 1);
+            codec.prefetch_entries::<L>(down, 1, false);
+            codec.prefetch_entries::<L>(across, 0, false);
+            codec.prune::<L>(down, 1);
+            codec.prefetch_entries::<L>(down, 0, true);
+            codec.prune::<L>(across, 0);
+            codec.prefetch_entries::<L>(across, 1, true);
+            codec.prune::<L>(down, 0);
+            codec.prune::<L>(across, 1);
         } else {
-            rules.ask::<L>(down, 0, true);
-            rules.ask::<L>(across, 0, false);
-            rules.sift::<L>(down, 0);
-            rules.sift::<L>(across, 0);
+            codec.prefetch_entries::<L>(down, 0, true);
+            codec.prefetch_entries::<L>(across, 0, false);
+            codec.prune::<L>(down, 0);
+            codec.prune::<L>(across, 0);
         }
-        let (mut count, other_shift) = (0, SLACK_SHIFT[self.views.len() - 1]);
+        let other_shift = SLACK_SHIFT[self.views.len() - 1];
+        let mut count = 0;
         for list in [down, across] {
-            rules.pack::<L>(
+            codec.pack::<L>(
                 list,
                 other_shift,
                 batch.children[count..].as_flattened_mut(),
@@ -75,8 +76,8 @@ impl<const ROWS: usize, const WIDE: bool> SingleTile<'_, ROWS, WIDE> {
     }
 }
 
-impl<const ROWS: usize, const WIDE: bool> Rules<'_, ROWS, WIDE> {
-    /// Lists the parents, and asks the automaton for their moves.
+impl<const ROWS: usize, const WIDE: bool> Codec<'_, ROWS, WIDE> {
+    /// Lists the parents, and looks up their moves in the automaton.
     #[inline(always)]
     fn unpack<L: Lanes>(&self, rows: &[Row], parents: &mut List, automaton: Bytes, degrees: &mut [u32]) {
         for (at, _) in parents.vectors::<L>() {
@@ -92,9 +93,9 @@ impl<const ROWS: usize, const WIDE: bool> Rules<'_, ROWS, WIDE> {
             nodes.set_note(CELLS, self.blank_cells(words[HEAD]));
             let mut allowed = Vector::<L>::from(0);
             for axis in 0..2 {
-                let next = ((words[STATE] & 0xffff) << 3 | (4 * axis as u32)).gather(automaton);
+                let next = ((words[STATE] & LOW_HALF) << 3 | (4 * axis as u32)).gather(automaton);
                 nodes.set_note(NEXT_STATES + axis, next);
-                allowed = allowed + (next & 0xffff).min(1) + (next >> 16).min(1);
+                allowed = allowed + (next & LOW_HALF).min(1) + (next >> HALF).min(1);
             }
             allowed.store(&mut degrees[at..]);
         }
@@ -104,12 +105,13 @@ impl<const ROWS: usize, const WIDE: bool> Rules<'_, ROWS, WIDE> {
     #[inline(always)]
     fn generate<L: Lanes>(&self, parents: &mut List, steps: [Move; 2], children: &mut List) {
         let mut len = 0;
-        for (half, step) in [(0, steps[0]), (16, steps[1])] {
+        for (half, step) in [(0, steps[0]), (HALF, steps[1])] {
             let heading = self.heading(step);
             for (at, lanes) in parents.vectors::<L>() {
                 let mut nodes = parents.at::<L>(at, Self::USED);
-                let state = nodes.note::<L>(NEXT_STATES + usize::from(step.is_vertical())) >> half & 0xffff;
-                let (step, keep) = (nodes.note(CELLS) + heading + state, !state.zero_lanes() & lanes);
+                let state = nodes.note::<L>(NEXT_STATES + usize::from(step.is_vertical())) >> half & LOW_HALF;
+                let step = nodes.note(CELLS) + heading + state;
+                let keep = !state.zero_lanes() & lanes;
                 len += children.at::<L>(len, Self::USED).put(&nodes.load(), step, keep);
             }
         }
@@ -118,18 +120,19 @@ impl<const ROWS: usize, const WIDE: bool> Rules<'_, ROWS, WIDE> {
 
     /// Makes each child's move in one view, and prefetches its entry.
     #[inline(always)]
-    fn ask<L: Lanes>(&self, children: &mut List, view: usize, vertical: bool) {
+    fn prefetch_entries<L: Lanes>(&self, children: &mut List, view: usize, vertical: bool) {
+        children.pad_in_debug_builds::<L>(Self::USED);
         for (at, _) in children.vectors::<L>() {
             let mut nodes = children.at::<L>(at, Self::USED);
             let mut words = nodes.load::<L>();
-            let probe = self.slide(&mut words, Step(nodes.note(STEP)), view, vertical);
+            let lookup = self.slide(&mut words, PackedMove(nodes.note(MOVE)), view, vertical);
             for (index, &word) in words.iter().enumerate() {
                 if Self::is_slid(index, view) {
                     nodes.set(index, word);
                 }
             }
-            nodes.set_note(OFFSET, probe.offset);
-            nodes.set_note(SHIFTS, probe.shifts);
+            nodes.set_note(OFFSET, lookup.offset);
+            nodes.set_note(SHIFTS, lookup.shifts);
             let offsets = &nodes.notes(OFFSET)[..L::COUNT];
             // A vector's are hidden from the optimiser, whose lane extractions are slower than loads.
             let offsets = if L::COUNT == 1 { offsets } else { std::hint::black_box(offsets) };
@@ -139,17 +142,18 @@ impl<const ROWS: usize, const WIDE: bool> Rules<'_, ROWS, WIDE> {
         }
     }
 
-    /// Reads what `ask` prefetched, and drops the children that are over the bound.
+    /// Reads what `prefetch_entries` prefetched, and drops the children that are over the bound.
     #[inline(always)]
-    fn sift<L: Lanes>(&self, children: &mut List, view: usize) {
+    fn prune<L: Lanes>(&self, children: &mut List, view: usize) {
         // Vectors are moved in a second pass, so that a gather need not wait to learn where the
         // last one's survivors go.
         let mut len = 0;
         for (at, lanes) in children.vectors::<L>() {
             let mut nodes = children.at::<L>(at, Self::USED);
-            let (mut words, step) = (nodes.load::<L>(), nodes.note(STEP));
-            let probe = Probe { offset: nodes.note(OFFSET), shifts: nodes.note(SHIFTS) };
-            let keep = self.judge(&mut words, view, probe) & lanes;
+            let mut words = nodes.load::<L>();
+            let step = nodes.note(MOVE);
+            let lookup = Lookup { offset: nodes.note(OFFSET), shifts: nodes.note(SHIFTS) };
+            let keep = self.read_entry(&mut words, view, lookup) & lanes;
             if L::COUNT == 1 {
                 len += children.at::<L>(len, Self::USED).put(&words, step, keep);
             } else {
@@ -160,7 +164,9 @@ impl<const ROWS: usize, const WIDE: bool> Rules<'_, ROWS, WIDE> {
         }
         for (at, _) in children.vectors::<L>().filter(|_| L::COUNT > 1) {
             let mut nodes = children.at::<L>(at, Self::USED);
-            let (words, step, keep) = (nodes.load::<L>(), nodes.note(STEP), nodes.notes(OFFSET)[0]);
+            let words = nodes.load::<L>();
+            let step = nodes.note(MOVE);
+            let keep = nodes.notes(OFFSET)[0];
             len += children.at::<L>(len, Self::USED).put(&words, step, keep);
         }
         children.len = len;
@@ -172,7 +178,7 @@ impl<const ROWS: usize, const WIDE: bool> Rules<'_, ROWS, WIDE> {
         for (at, _) in children.vectors::<L>() {
             let mut nodes = children.at::<L>(at, Self::USED);
             let mut words = nodes.load::<L>();
-            self.finish(&mut words, Step(nodes.note(STEP)));
+            self.finish(&mut words, PackedMove(nodes.note(MOVE)));
             key_of(words[HEAD], other_shift).store(&mut keys[at..]);
             for row in 0..ROWS {
                 let mut lanes = [L::splat(0); 8];

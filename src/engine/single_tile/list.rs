@@ -31,6 +31,18 @@ impl List {
         (0..len.div_ceil(L::COUNT)).map(move |index| (index * L::COUNT, lanes(index * L::COUNT)))
     }
 
+    /// Copies the last node over the rest of its vector. What earlier batches left there makes
+    /// offsets that are out of range, which a gather ignores only in release builds.
+    #[inline(always)]
+    pub fn pad_in_debug_builds<L: Lanes>(&mut self, used: usize) {
+        if cfg!(debug_assertions) && L::COUNT > 1 && self.len > 0 {
+            for column in self.words.chunks_mut(COLUMN).take(used + NOTES) {
+                let last = column[self.len - 1];
+                column[self.len..self.len.next_multiple_of(L::COUNT)].fill(last);
+            }
+        }
+    }
+
     /// The vector of nodes from index `at`, which is below `CAPACITY`.
     #[inline(always)]
     pub fn at<L: Lanes>(&mut self, at: usize, used: usize) -> Nodes<'_> {

@@ -5,8 +5,8 @@ mod list;
 mod node;
 
 use self::node::{
-    BLANK_SHIFT, EMPTY_PATH, HEAD, LEFT_MASK, OWNER_SHIFT, PATH, Rules, SLACK_MASK, SLACK_SHIFT, STATE, Step,
-    WORDS,
+    BLANK_SHIFT, Codec, EMPTY_PATH, HEAD, LEFT_MASK, PATH, PackedMove, SLACK_MASK, SLACK_SHIFT, SLOT_SHIFT,
+    STATE, WORDS,
 };
 use super::{
     Engine,
@@ -21,7 +21,7 @@ use crate::{
 
 /// Nodes take `ROWS` rows. `WIDE` is for boards of over 16 cells.
 pub struct SingleTile<'a, const ROWS: usize, const WIDE: bool> {
-    rules: Rules<'a, ROWS, WIDE>,
+    codec: Codec<'a, ROWS, WIDE>,
     tables: &'a Tables,
     automaton: &'a Automaton,
     views: &'a [Frame],
@@ -29,18 +29,25 @@ pub struct SingleTile<'a, const ROWS: usize, const WIDE: bool> {
 
 impl<'a, const ROWS: usize, const WIDE: bool> SingleTile<'a, ROWS, WIDE> {
     pub fn new(engine: &Engine<'a>, automaton: &'a Automaton) -> Self {
-        Self { rules: Rules::new(engine.tables), tables: engine.tables, automaton, views: engine.views }
+        Self { codec: Codec::new(engine.tables), tables: engine.tables, automaton, views: engine.views }
     }
 }
 
 /// A unit of slack in each view is worth about 5 moves, by measurement. The unit of rating is 5 moves
-/// too, which costs a few more nodes and keeps far fewer stacks in the cache. A single view, whose
-/// `other_shift` is its own, counts twice.
+/// too, which costs a few more nodes and keeps far fewer stacks in the cache. This is that fifth in
+/// fixed point, and what rounds it.
+const RATING_PER_MOVE: u32 = 13;
+const RATING_ROUNDING: u32 = 48;
+const RATING_FRACTION_BITS: u32 = 6;
+
+/// A single view, whose `other_shift` is its own, counts twice.
 #[inline(always)]
 fn key_of<L: Lanes>(head: Vector<L>, other_shift: u32) -> Vector<L> {
-    let (left, slack) = (head & LEFT_MASK, head >> SLACK_SHIFT[0] & SLACK_MASK);
+    let left = head & LEFT_MASK;
+    let slack = head >> SLACK_SHIFT[0] & SLACK_MASK;
+    let rating = (left * RATING_PER_MOVE + RATING_ROUNDING) >> RATING_FRACTION_BITS;
     let bonus = slack + (head >> other_shift & SLACK_MASK);
-    queue::key(head >> OWNER_SHIFT, left - slack - slack, (left * 13 + 48) >> 6, bonus)
+    queue::key(head >> SLOT_SHIFT, left - slack - slack, rating, bonus)
 }
 
 impl<const ROWS: usize, const WIDE: bool> Kernel for SingleTile<'_, ROWS, WIDE>
@@ -50,11 +57,11 @@ where
     type Node = [Row; ROWS];
     type Scratch = batch::Scratch;
 
-    const STEP: u32 = 2;
-    const LEEWAY: u32 = 10;
+    const BOUND_STEP: u32 = 2;
+    const MARGIN: u32 = 10;
 
-    fn root(&self, position: &Position, owner: usize) -> Self::Node {
-        let (tables, parts) = (self.tables, &self.tables.index.parts);
+    fn root(&self, position: &Position, slot: usize) -> Self::Node {
+        let parts = &self.tables.index.parts;
         let mut entries = Vec::new();
         for view in self.views {
             let (labels, blank) = (view.standardise(position), view.cell(position.blank()));
@@ -62,7 +69,7 @@ where
                 parts.iter().map(|part| (part, Placement::new(part.tiles, labels.iter().copied()), blank)),
             );
         }
-        let depths = tables.depths(entries.iter().copied());
+        let depths = self.tables.depths(entries.iter().copied());
 
         let mut node = Self::Node::default();
         let words = node.as_flattened_mut();
@@ -70,11 +77,12 @@ where
         for (index, (&(_, Placement { occupied, rank }, _), depth)) in entries.iter().zip(depths).enumerate()
         {
             let (view, pattern) = (index / parts.len(), index % parts.len());
-            Rules::<ROWS, WIDE>::place(words, view, pattern, occupied, rank, depth);
+            Codec::<ROWS, WIDE>::place(words, view, pattern, occupied, rank, depth);
             estimates[view] += u32::from(depth);
         }
-        let (left, blank) = (estimates[0].max(estimates[1]), self.views[0].cell(position.blank()));
-        words[HEAD] = left | (blank as u32) << BLANK_SHIFT | (owner as u32) << OWNER_SHIFT;
+        let left = estimates[0].max(estimates[1]);
+        let blank = self.views[0].cell(position.blank());
+        words[HEAD] = left | (blank as u32) << BLANK_SHIFT | (slot as u32) << SLOT_SHIFT;
         for view in 0..self.views.len() {
             words[HEAD] |= ((left - estimates[view]) / 2) << SLACK_SHIFT[view];
         }
@@ -107,24 +115,25 @@ where
         key_of(One::from(node[0][HEAD]), SLACK_SHIFT[self.views.len() - 1]).get()
     }
 
-    fn stretch(node: &Self::Node) -> u64 {
+    fn prefix(node: &Self::Node) -> u64 {
         u64::from(node[0][PATH]) << 32 | u64::from(node[0][PATH + 1])
     }
 
-    fn follow(&self, mut root: Self::Node, stretch: u64, moves: &mut Vec<Move>) -> Self::Node {
+    fn follow(&self, mut root: Self::Node, prefix: u64, moves: &mut Vec<Move>) -> Self::Node {
         let mut words = [One::from(0); WORDS];
         words.iter_mut().zip(root.as_flattened()).for_each(|(word, &value)| *word = value.into());
-        for path in [(stretch >> 32) as u32, stretch as u32] {
+        for path in [(prefix >> 32) as u32, prefix as u32] {
             for shift in (0..path.ilog2()).step_by(2).rev() {
                 let step = Move::ALL[(path >> shift & 3) as usize];
                 let state = self.automaton.next(words[STATE].get() as u16, step);
-                let made =
-                    Step(self.rules.blank_cells(words[HEAD]) + self.rules.heading(step) + u32::from(state));
+                let made = PackedMove(
+                    self.codec.blank_cells(words[HEAD]) + self.codec.heading(step) + u32::from(state),
+                );
                 for view in 0..self.views.len() {
-                    let probe = self.rules.slide(&mut words, made, view, step.is_vertical() == (view == 0));
-                    self.rules.judge(&mut words, view, probe);
+                    let lookup = self.codec.slide(&mut words, made, view, step.is_vertical() == (view == 0));
+                    self.codec.read_entry(&mut words, view, lookup);
                 }
-                self.rules.finish(&mut words, made);
+                self.codec.finish(&mut words, made);
                 moves.push(step);
             }
         }

@@ -2,6 +2,20 @@
 //!
 //! A node has no board. For each view and each pattern it has the occupied cells and the rank, which
 //! is all that a look-up needs. With two patterns on 16 cells, that makes 32 bytes.
+//!
+//! ```text
+//! word          31    29 28    24 23       17 16       10 9          0
+//! 0  HEAD      | slot   | blank  | slack 1   | slack 0   | moves left |
+//!               31            24 23            16 15                 0
+//! 1  STATE     | depths, view 1 | depths, view 0 | automaton's state  |   two bits a pattern
+//! 2  PATH      | 0 .. 0 1, then moves 1 to 15, two bits each          |
+//! 3            | 0 .. 0 1, then moves 16 to 30                        |
+//! 4  and on    | rank                            | occupied cells     |   a word for each view and
+//!                                                                         pattern, view 0 first
+//! Over 16 cells:
+//! 4  to 11     | occupied cells                                       |
+//! 12 to 15     | rank in view 1                  | rank in view 0     |   a word for each pattern
+//! ```
 
 use crate::{
     pdb::{BlocksView, Entry, ReorderView, Tables},
@@ -9,14 +23,14 @@ use crate::{
     sys::{Bytes, Lanes, Row, Vector},
 };
 
-/// The moves left, each view's slack, the blank's cell and the owner.
+/// The moves left, each view's slack, the blank's cell and the slot.
 pub const HEAD: usize = 0;
 /// The automaton's state, then each depth modulo 4, in the code of `place`.
 pub const STATE: usize = 1;
 /// Two words of 15 moves each, the first move highest, below a marker bit.
 pub const PATH: usize = 2;
 /// A word for each view and pattern: the occupied cells and, up to 16 cells, the rank above them.
-const SLOTS: usize = 4;
+const PLACEMENTS: usize = 4;
 /// Over 16 cells, a word for each pattern with its rank in both views.
 const WIDE_RANKS: usize = 12;
 pub const WORDS: usize = 16;
@@ -27,36 +41,51 @@ pub const SLACK_SHIFT: [u32; 2] = [10, 17];
 pub const SLACK_MASK: u32 = (1 << 7) - 1;
 /// Set in a slack that has gone below zero. Each unit of slack multiplies an iteration's nodes, so no
 /// search reaches one that is this great.
-const OVERDRAWN: u32 = 1 << 6;
+const NEGATIVE: u32 = 1 << 6;
 pub const BLANK_SHIFT: u32 = 24;
-pub const OWNER_SHIFT: u32 = 29;
+pub const SLOT_SHIFT: u32 = 29;
 pub const EMPTY_PATH: u32 = 1;
+/// Where the marker of a path's word is once it has no room for another move.
+const FULL_PATH_SHIFT: u32 = 30;
+/// A cell takes five bits.
+const CELL_MASK: u32 = 31;
+/// Many words are two fields of 16 bits.
+pub const HALF: u32 = 16;
+pub const LOW_HALF: u32 = 0xffff;
+/// Where each view's depths start in `STATE`.
+const DEPTHS_SHIFT: [u32; 2] = [16, 24];
 
 pub type Words<L> = [Vector<L>; WORDS];
 
 /// A move on its way into a node: the automaton's next state, then the blank's new cell in both
 /// views, five bits each, then the move.
 #[derive(Clone, Copy)]
-pub struct Step<L>(pub Vector<L>);
+pub struct PackedMove<L>(pub Vector<L>);
 
 const CELL_SHIFT: [u32; 2] = [16, 21];
 const MOVE_SHIFT: u32 = 30;
 
-/// A look-up that has been asked for: its entry, and where the parent's depth is in `STATE`.
+/// A look-up whose entry is being prefetched.
 #[derive(Clone, Copy)]
-pub struct Probe<L> {
+pub struct Lookup<L> {
+    /// The byte offset of the entry's word.
     pub offset: Vector<L>,
+    /// The entry's bit in that word, then at `DEPTH_PLACE_SHIFT` where the parent's depth is in `STATE`.
     pub shifts: Vector<L>,
 }
 
+const DEPTH_PLACE_SHIFT: u32 = 8;
+/// The fractional bits of `Codec::reciprocal`.
+const RECIPROCAL_BITS: u32 = 8;
+
 /// The arithmetic of nodes that take `ROWS` rows and have up to `2 * ROWS` patterns.
 #[derive(Clone, Copy)]
-pub struct Rules<'a, const ROWS: usize, const WIDE: bool> {
+pub struct Codec<'a, const ROWS: usize, const WIDE: bool> {
     pub entries: Bytes<'a>,
     blocks: BlocksView<'a>,
     reorder: ReorderView<'a>,
     width: u32,
-    /// 256 divided by the width, rounded up, which divides any cell exactly.
+    /// One over the width in fixed point, rounded up, which divides any cell exactly.
     reciprocal: u32,
     cells: u32,
     /// For each pattern, its table's first byte and the length of its rows.
@@ -64,19 +93,30 @@ pub struct Rules<'a, const ROWS: usize, const WIDE: bool> {
     row_bytes: Row,
 }
 
-impl<'a, const ROWS: usize, const WIDE: bool> Rules<'a, ROWS, WIDE> {
+impl<'a, const ROWS: usize, const WIDE: bool> Codec<'a, ROWS, WIDE> {
     const PATTERNS: usize = 2 * ROWS;
     /// The words of a node that hold anything.
-    pub const USED: usize = if WIDE { 16 } else { SLOTS + 2 * Self::PATTERNS };
+    pub const USED: usize = if WIDE { WORDS } else { PLACEMENTS + 2 * Self::PATTERNS };
 
     pub fn new(tables: &'a Tables) -> Self {
-        let (index, mut starts, mut row_bytes) = (&tables.index, Row::default(), Row::default());
+        let index = &tables.index;
+        let mut starts = Row::default();
+        let mut row_bytes = Row::default();
         for (pattern, part) in index.parts.iter().enumerate() {
-            (starts[pattern], row_bytes[pattern]) = (part.bytes.start as u32, part.row_bytes as u32);
+            starts[pattern] = part.bytes.start as u32;
+            row_bytes[pattern] = part.row_bytes as u32;
         }
-        let (entries, width) = (Bytes::new(&tables.memory), index.blocks.grid.width as u32);
-        let (blocks, reorder, cells) = (index.blocks.view(), index.reorder.view(), index.blocks.grid.all);
-        Self { entries, blocks, reorder, width, reciprocal: 256u32.div_ceil(width), cells, starts, row_bytes }
+        let width = index.blocks.grid.width as u32;
+        Self {
+            entries: Bytes::new(&tables.memory),
+            blocks: index.blocks.view(),
+            reorder: index.reorder.view(),
+            width,
+            reciprocal: (1u32 << RECIPROCAL_BITS).div_ceil(width),
+            cells: index.blocks.grid.all,
+            starts,
+            row_bytes,
+        }
     }
 
     /// Writes a pattern's place into a root.
@@ -85,29 +125,32 @@ impl<'a, const ROWS: usize, const WIDE: bool> Rules<'a, ROWS, WIDE> {
     /// one less. A move flips exactly one of the two.
     pub fn place(words: &mut [u32], view: usize, pattern: usize, occupied: u32, rank: u32, depth: u8) {
         let code = depth >> 1 & 1 | depth.wrapping_sub(1) & 2;
-        words[STATE] |= u32::from(code) << (16 + 8 * view + 2 * pattern);
-        words[SLOTS + view * Self::PATTERNS + pattern] = if WIDE { occupied } else { occupied | rank << 16 };
+        words[STATE] |= u32::from(code) << (DEPTHS_SHIFT[view] + 2 * pattern as u32);
+        words[PLACEMENTS + view * Self::PATTERNS + pattern] =
+            if WIDE { occupied } else { occupied | rank << HALF };
         if WIDE {
-            words[WIDE_RANKS + pattern] |= rank << (16 * view);
+            words[WIDE_RANKS + pattern] |= rank << (HALF * view as u32);
         }
     }
 
     /// Whether `slide` in `view` changes a word.
     #[inline(always)]
     pub const fn is_slid(word: usize, view: usize) -> bool {
-        word >= SLOTS && word < Self::USED && ((word - SLOTS) / Self::PATTERNS == view || word >= WIDE_RANKS)
+        word >= PLACEMENTS
+            && word < Self::USED
+            && ((word - PLACEMENTS) / Self::PATTERNS == view || word >= WIDE_RANKS)
     }
 
-    /// The blank's cells, as a [`Step`] has them. The mirror is used only on squares, and elsewhere
+    /// The blank's cells, as a [`PackedMove`] has them. The mirror is used only on squares, and elsewhere
     /// is some number that no move takes out of range.
     #[inline(always)]
     pub fn blank_cells<L: Lanes>(&self, head: Vector<L>) -> Vector<L> {
-        let blank = head >> BLANK_SHIFT & 31;
-        let row = (blank * self.reciprocal) >> 8;
+        let blank = head >> BLANK_SHIFT & CELL_MASK;
+        let row = (blank * self.reciprocal) >> RECIPROCAL_BITS;
         blank << CELL_SHIFT[0] | ((blank - row * self.width) * self.width + row) << CELL_SHIFT[1]
     }
 
-    /// What a move adds to `blank_cells` and the automaton's next state, to make a [`Step`].
+    /// What a move adds to `blank_cells` and the automaton's next state, to make a [`PackedMove`].
     #[inline(always)]
     pub fn heading(&self, step: Move) -> u32 {
         let [ahead, mirrored] = [step, step.transposed()].map(|step| match step {
@@ -126,69 +169,77 @@ impl<'a, const ROWS: usize, const WIDE: bool> Rules<'a, ROWS, WIDE> {
     pub fn slide<L: Lanes>(
         &self,
         words: &mut Words<L>,
-        step: Step<L>,
+        step: PackedMove<L>,
         view: usize,
         vertical: bool,
-    ) -> Probe<L> {
-        let (slots, half) = (SLOTS + view * Self::PATTERNS, 16 * view as u32);
+    ) -> Lookup<L> {
+        let placements = PLACEMENTS + view * Self::PATTERNS;
+        let half = HALF * view as u32;
         let blank = step.0 >> CELL_SHIFT[view];
         let from = blank.bit();
 
         // Find the pattern that has a tile on `from`. No pattern has one on `to`.
-        let (mut pattern, mut slot, mut ranks) = (Vector::from(0), words[slots], words[WIDE_RANKS]);
-        let mut taken = slot;
+        let mut pattern = Vector::from(0);
+        let mut placement = words[placements];
+        let mut ranks = words[WIDE_RANKS];
+        let mut taken = placement;
         for other in 1..Self::PATTERNS {
-            let has_tile = words[slots + other] & from;
+            let has_tile = words[placements + other] & from;
             pattern = has_tile.if_zero(pattern, other as u32);
-            slot = has_tile.if_zero(slot, words[slots + other]);
+            placement = has_tile.if_zero(placement, words[placements + other]);
             ranks = has_tile.if_zero(ranks, words[WIDE_RANKS + other]);
-            taken = taken | words[slots + other];
+            taken = taken | words[placements + other];
         }
         let to = (taken ^ u32::MAX) & self.cells;
 
         // Move the tile.
-        let old_rank = if WIDE { ranks >> half & 0xffff } else { slot >> 16 };
-        let (mut moved, mut rank) = (slot ^ from ^ to, old_rank);
-        let cell_bits = if WIDE { u32::MAX } else { 0xffff };
+        let old_rank = if WIDE { ranks >> half & LOW_HALF } else { placement >> HALF };
+        let mut rank = old_rank;
+        let mut moved = placement ^ from ^ to;
+        let cell_bits = if WIDE { u32::MAX } else { LOW_HALF };
         let occupied = moved & cell_bits;
         if vertical {
-            let (before, after) = (slot & cell_bits & (from - 1), occupied & (to - 1));
+            let (before, after) = (placement & cell_bits & (from - 1), occupied & (to - 1));
             rank = self.reorder.apply(rank, before.count_ones(), after.count_ones());
-            moved = if WIDE { moved } else { occupied | rank << 16 };
+            moved = if WIDE { moved } else { occupied | rank << HALF };
         }
         for other in 0..Self::PATTERNS {
             let differs = pattern ^ other as u32;
-            words[slots + other] = differs.if_zero(moved, words[slots + other]);
+            words[placements + other] = differs.if_zero(moved, words[placements + other]);
             if WIDE {
                 let ranks = ranks ^ (old_rank ^ rank) << half;
                 words[WIDE_RANKS + other] = differs.if_zero(ranks, words[WIDE_RANKS + other]);
             }
         }
 
-        let block = self.blocks.block(WIDE, occupied, if WIDE { blank & 31 } else { blank });
+        let block = self.blocks.block(WIDE, occupied, if WIDE { blank & CELL_MASK } else { blank });
         let entry = Entry::new(pattern.pick(&self.starts), pattern.pick(&self.row_bytes), block, rank);
-        Probe { offset: entry.offset, shifts: entry.bit | (pattern + pattern + (16 + 8 * view as u32)) << 8 }
+        let depth_place = pattern + pattern + DEPTHS_SHIFT[view];
+        Lookup { offset: entry.offset, shifts: entry.bit | depth_place << DEPTH_PLACE_SHIFT }
     }
 
     /// Reads the entry, and updates the depth and the slack. Returns the lanes within the bound.
     #[inline(always)]
-    pub fn judge<L: Lanes>(&self, words: &mut Words<L>, view: usize, probe: Probe<L>) -> u32 {
-        let (stored, shift) = (probe.offset.gather(self.entries) >> probe.shifts, probe.shifts >> 8);
+    pub fn read_entry<L: Lanes>(&self, words: &mut Words<L>, view: usize, lookup: Lookup<L>) -> u32 {
+        let stored = lookup.offset.gather(self.entries) >> lookup.shifts;
+        let shift = lookup.shifts >> DEPTH_PLACE_SHIFT;
         let code = words[STATE] >> shift;
         words[STATE] = words[STATE] ^ (Vector::from(2) - ((stored ^ code) & 1)) << shift;
         let deeper = (stored ^ code >> 1) & 1;
         words[HEAD] = words[HEAD] - (deeper << SLACK_SHIFT[view]);
-        (words[HEAD] & OVERDRAWN << SLACK_SHIFT[view]).zero_lanes()
+        (words[HEAD] & NEGATIVE << SLACK_SHIFT[view]).zero_lanes()
     }
 
     /// Counts and records a move that every view has made.
     #[inline(always)]
-    pub fn finish<L: Lanes>(&self, words: &mut Words<L>, step: Step<L>) {
-        let (blank, code) = (31 << BLANK_SHIFT, step.0 >> MOVE_SHIFT);
+    pub fn finish<L: Lanes>(&self, words: &mut Words<L>, step: PackedMove<L>) {
+        let blank = CELL_MASK << BLANK_SHIFT;
+        let code = step.0 >> MOVE_SHIFT;
         words[HEAD] = (words[HEAD] - 1) & !blank | step.0 << (BLANK_SHIFT - CELL_SHIFT[0]) & blank;
-        words[STATE] = words[STATE] & 0xffff_0000 | step.0 & 0xffff;
+        words[STATE] = words[STATE] & !LOW_HALF | step.0 & LOW_HALF;
         let (first, second) = (words[PATH], words[PATH + 1]);
-        words[PATH] = (first >> 30).if_zero(first << 2 | code, first);
-        words[PATH + 1] = (first >> 30 & (second >> 30 ^ 1)).if_zero(second, second << 2 | code);
+        words[PATH] = (first >> FULL_PATH_SHIFT).if_zero(first << 2 | code, first);
+        words[PATH + 1] =
+            (first >> FULL_PATH_SHIFT & (second >> FULL_PATH_SHIFT ^ 1)).if_zero(second, second << 2 | code);
     }
 }

@@ -140,6 +140,35 @@ impl<'a> Bytes<'a> {
     /// The first byte, and each offset lowered to `last`.
     #[inline(always)]
     fn clamp<L: Lanes>(self, offset: L) -> (*const u8, L) {
-        (self.bytes.as_ptr(), L::min(offset, L::splat(self.last)))
+        let clamped = L::min(offset, L::splat(self.last));
+        debug_assert!(
+            (Vector(clamped) ^ Vector(offset)).zero_lanes().count_ones() as usize == L::COUNT,
+            "a gather is out of range"
+        );
+        (self.bytes.as_ptr(), clamped)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Gather(u32);
+
+    impl Task for Gather {
+        #[inline(always)]
+        fn run<L: Lanes>(self) {
+            let mut words = [0; MAX_LANES];
+            Vector::<L>::from(self.0).gather(Bytes::new(&[9, 1, 0, 0, 0])).store(&mut words);
+            assert_eq!(words[0], 1);
+        }
+    }
+
+    #[test]
+    fn a_gather_past_the_end_fails_in_debug_builds_and_is_clamped_in_others() {
+        for cpu in Cpu::ALL {
+            cpu.run(Gather(1));
+            assert_eq!(std::panic::catch_unwind(|| cpu.run(Gather(2))).is_err(), cfg!(debug_assertions));
+        }
     }
 }

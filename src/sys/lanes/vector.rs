@@ -80,7 +80,8 @@ impl<L: Lanes> Vector<L> {
         Self(L::pick(table, self.0))
     }
 
-    /// The little-endian word at byte offset `self`. An offset past the end reads the last word.
+    /// The little-endian word at byte offset `self`. An offset past the end is a bug: it panics in
+    /// debug builds, and otherwise reads the last word.
     #[inline(always)]
     pub fn gather(self, table: Bytes) -> Self {
         Self(L::gather(table, self.0))
