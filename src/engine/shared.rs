@@ -2,9 +2,6 @@
 //!
 //! The board's own thread starts a helper for each core that falls idle. A thread without nodes says
 //! that it is idle, and the next busy one to check in gives it half of its queue.
-//!
-//! The helpers are plain threads. A pool's thread that waited for them would take up other jobs
-//! meanwhile, and this board would then wait for those.
 
 use std::{
     collections::BTreeSet,

@@ -39,7 +39,6 @@ pub fn work<K: Kernel>(
         report(board, found);
     };
     let is_hard = |search: &Search<K>| engine.all || search.stats.expanded >= engine.thresholds.hard;
-    let _core = engine.threads.claim();
     let mut worker = Worker::new(kernel, engine.cpu);
     let mut searches: [Option<Search<K>>; SLOTS] = Default::default();
     let mut clock = Instant::now();

@@ -118,7 +118,7 @@ pub fn load(path: &Path, name: &str, contents: &mut [u8], threads: &Threads) -> 
         Ok(sum)
     };
     let sums: io::Result<Vec<Hasher>> = match threads.count() > 1 && contents.len() > PARALLEL_BYTES {
-        true => threads.run(|| contents.par_chunks_mut(share).enumerate().map(read_share).collect())?,
+        true => threads.in_pool(|| contents.par_chunks_mut(share).enumerate().map(read_share).collect())?,
         false => contents.chunks_mut(share).enumerate().map(read_share).collect(),
     };
     let mut whole = Hasher::new();

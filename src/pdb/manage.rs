@@ -78,7 +78,7 @@ impl Store {
         file::open(&table.path, &table.name).map_err(damaged)?;
         match Kind::from_name(&table.name).ok_or_else(|| damaged(Damage::OtherTable))? {
             Kind::Automaton(shape) => {
-                compare(&supply.threads.run(|| Automaton::new(shape))?.bytes, Vec::new())
+                compare(&supply.threads.in_pool(|| Automaton::new(shape))?.bytes, Vec::new())
             }
             Kind::Pattern(pattern) => {
                 let index = Index::new(&[pattern]);

@@ -65,7 +65,7 @@ impl Supply<'_> {
     pub fn automaton(&self, shape: Shape) -> Result<Automaton, Error> {
         let mut bytes = vec![0; Automaton::BYTES];
         self.obtain(&Kind::Automaton(shape).name(), &mut bytes, |bytes| {
-            bytes.copy_from_slice(&self.threads.run(|| Automaton::new(shape))?.bytes);
+            bytes.copy_from_slice(&self.threads.in_pool(|| Automaton::new(shape))?.bytes);
             Ok(Vec::new())
         })?;
         Ok(Automaton { bytes })
@@ -75,7 +75,7 @@ impl Supply<'_> {
         self.ensure_room(builder::scratch_bytes(part))?;
         let table = &part.pattern.to_string();
         let progress = |done, total| (self.notify)(Event::Building { table, done, total });
-        let histogram = self.threads.run(|| builder::build(index, part, contents, &progress));
+        let histogram = self.threads.in_pool(|| builder::build(index, part, contents, &progress));
         (self.notify)(Event::Built { table });
         Ok(histogram??)
     }

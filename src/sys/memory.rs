@@ -1,16 +1,13 @@
-//! Large allocations, and how much memory there is for them.
+//! Large allocations.
 
 use std::ops::{Deref, DerefMut};
 
 use memmap2::MmapMut;
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 const HUGE_PAGE: usize = 2 << 20;
-/// Less than this is taken without asking the system what there is, which takes a millisecond.
-pub(crate) const TRIVIAL_BYTES: usize = 32 << 20;
 
 /// An allocation was refused.
-#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("not enough memory: {} MB are needed", .bytes.div_ceil(1_000_000))]
 pub struct OutOfMemory {
     /// How much was needed.
@@ -64,17 +61,4 @@ impl DerefMut for Memory {
             Place::Mapped(map) => &mut map[..self.len],
         }
     }
-}
-
-/// The bytes that this process can still take, within the machine and its cgroup.
-pub(crate) fn available_memory() -> usize {
-    let Ok(mut system) = System::new() else { return usize::MAX };
-    system.refresh_memory();
-    let in_cgroup = sysinfo::get_current_pid().ok().and_then(|pid| {
-        let nothing = ProcessRefreshKind::nothing();
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
-        // Not `free_memory`, which counts the page cache as used.
-        system.process(pid)?.cgroup_limits().map(|group| group.total_memory.saturating_sub(group.rss))
-    });
-    system.available_memory().min(in_cgroup.unwrap_or(u64::MAX)).try_into().unwrap_or(usize::MAX)
 }

@@ -3,16 +3,18 @@
 //! All of the crate's `unsafe` code is here, behind safe interfaces.
 #![allow(unsafe_code)]
 
+mod available;
 mod lanes;
 mod memory;
 mod threads;
 
 use std::{fs::File, io};
 
+pub(crate) use available::{TRIVIAL_BYTES, address_space_left, available_memory};
 pub use lanes::Cpu;
 pub(crate) use lanes::{Bytes, Lanes, MAX_LANES, One, Row, Task, Vector};
+pub(crate) use memory::Memory;
 pub use memory::OutOfMemory;
-pub(crate) use memory::{Memory, TRIVIAL_BYTES, available_memory};
 pub(crate) use threads::{Threads, lock};
 
 /// Starts loading `slice[index]` into the cache. Any index is harmless.

@@ -1,16 +1,23 @@
-//! A thread pool that starts only when some work needs it.
+//! Threads, which last only as long as the work that needs them.
+//!
+//! Nothing is queued on a pool that callers share, so one caller's work never waits for another's.
 
 use std::{
     io,
     num::NonZeroUsize,
     sync::{
-        Mutex, MutexGuard, OnceLock, PoisonError,
+        Mutex, MutexGuard, PoisonError,
         atomic::{AtomicUsize, Ordering},
     },
     thread,
 };
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPoolBuilder;
+
+use super::available::economise_address_space;
+
+/// More threads than this on a core gain nothing, and make a search late for its time limit.
+const MOST_PER_CORE: usize = 4;
 
 /// Locks a mutex. A panic elsewhere is passed on by its own thread, so poisoning adds nothing.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -20,7 +27,6 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 #[derive(Debug)]
 pub(crate) struct Threads {
     count: usize,
-    pool: OnceLock<Result<ThreadPool, String>>,
     /// How many [`Core`]s there are.
     claimed: AtomicUsize,
 }
@@ -35,20 +41,16 @@ impl Drop for Core<'_> {
 }
 
 impl Threads {
-    /// `count` threads, or one for each core.
-    pub fn new(count: Option<NonZeroUsize>) -> Self {
-        let count = count.or_else(|| thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-        Self { count, pool: OnceLock::new(), claimed: AtomicUsize::new(0) }
+    /// Up to `most` threads, or one for each core.
+    pub fn new(most: Option<NonZeroUsize>) -> Self {
+        economise_address_space();
+        let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let count = most.map_or(cores, |most| most.get().min(MOST_PER_CORE * cores));
+        Self { count, claimed: AtomicUsize::new(0) }
     }
 
     pub fn count(&self) -> usize {
         self.count
-    }
-
-    /// A core for this thread, which is running whether or not one is idle.
-    pub fn claim(&self) -> Core<'_> {
-        self.claimed.fetch_add(1, Ordering::Relaxed);
-        Core(&self.claimed)
     }
 
     /// A core that nothing else has claimed.
@@ -60,24 +62,34 @@ impl Threads {
             .map(|_| Core(&self.claimed))
     }
 
-    /// Runs `work` on `workers` threads at once. With one worker or no pool, runs it once, here.
+    /// Runs `work` on this thread, and at the same time on idle cores, up to `workers` in all.
     pub fn on_several(&self, workers: usize, work: impl Fn() + Sync) {
-        let spread = || rayon::scope(|scope| (0..workers).for_each(|_| scope.spawn(|_| work())));
-        if workers < 2 || self.run(spread).is_err() {
+        thread::scope(|scope| {
+            // This thread is running whether or not a core is idle.
+            self.claimed.fetch_add(1, Ordering::Relaxed);
+            let _own = Core(&self.claimed);
+            for core in (1..workers).map_while(|_| self.claim_idle()) {
+                let help = || {
+                    let _core = core;
+                    work();
+                };
+                if thread::Builder::new().spawn_scoped(scope, help).is_err() {
+                    break;
+                }
+            }
             work();
-        }
+        });
     }
 
-    /// Runs `work` inside the pool, where rayon's calls use its threads.
-    pub fn run<R: Send>(&self, work: impl FnOnce() -> R + Send) -> io::Result<R> {
-        let start = || ThreadPoolBuilder::new().num_threads(self.count).build().map_err(|e| e.to_string());
-        let pool = self.pool.get_or_init(start).as_ref();
+    /// Runs `work` in a pool of its own, whose threads rayon's calls use.
+    pub fn in_pool<R: Send>(&self, work: impl FnOnce() -> R + Send) -> io::Result<R> {
+        let pool = ThreadPoolBuilder::new().num_threads(self.count).build();
         let pool = pool.map_err(|cause| io::Error::other(format!("cannot start threads: {cause}")))?;
-        if rayon::current_thread_index().is_none() || pool.current_thread_index().is_some() {
+        if rayon::current_thread_index().is_none() {
             return Ok(pool.install(work));
         }
         // A thread of another pool would take up that pool's jobs while it waits, and one of them
-        // could ask for a lock that our caller holds. A plain thread just waits.
+        // could wait for the very tables that this work makes. A plain thread just waits.
         thread::scope(|scope| {
             let waiter = thread::Builder::new().spawn_scoped(scope, || pool.install(work))?;
             Ok(waiter.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
