@@ -27,6 +27,8 @@
 //! | To | Use |
 //! | --- | --- |
 //! | solve many boards | [`Solver::solve_all`] |
+//! | give a board its own goal, metric, deadline or cancel token | [`Request`], [`Solver::answer`] |
+//! | write results as the program does | [`record`], with the `serde` feature |
 //! | give a hint, or review a game | [`Solver::hint`], [`Solver::review`] |
 //! | make boards | [`Shuffler`], [`Solver::scramble`] |
 //! | read and write boards and moves | [`notation`] |
@@ -41,6 +43,8 @@ mod puzzle;
 
 pub mod search;
 
+mod job;
+
 pub mod notation;
 
 pub mod pdb;
@@ -53,12 +57,19 @@ mod large;
 
 mod solver;
 
+pub mod record;
+
 pub mod bench;
 
+#[cfg(feature = "serde")]
+mod as_text;
+
+pub use job::Method;
+pub use notation::UnknownName;
 pub use puzzle::{Board, Goal, IllegalMove, Metric, Move, Position, Shape, ShapeError, Shuffler, TileError};
 pub use solver::{
-    Algorithm, Error, Estimator, Event, Hint, Limit, Mistake, Observer, Options, Review, Solution, Solver,
-    UnknownName, Unsolvable,
+    Algorithm, Check, Error, Estimator, Event, Hint, Limit, Mistake, Observer, Options, Request, Review,
+    Solution, Solver, Unsolvable, Wanted,
 };
 pub use sys::{Cpu, OutOfMemory};
 

@@ -37,7 +37,8 @@ fn records_have_the_documented_fields() {
     assert!(record.as_object_mut().unwrap().remove("seconds").unwrap().is_number());
     let expected = json!({
         "board": "1 2 3/4 0 6/7 5 8", "goal": "1 2 3/4 5 6/7 8 0", "status": "solved", "length": 2, "optimal": true,
-        "lower_bound": 2, "moves": "5 8", "notation": "numbers", "generated": 7, "expanded": 2, "peak_open": 5, "peak_closed": 3,
+        "lower_bound": 2, "moves": "5 8", "notation": "numbers", "algorithm": "astar", "heuristic": "pdb:8",
+        "generated": 7, "expanded": 2, "peak_open": 5, "peak_closed": 3,
     });
     assert_eq!(record, expected);
     let csv = run(&["solve", "0 3/2 1", "--format=csv", "--all"]).stdout;
@@ -88,7 +89,7 @@ fn choices_that_cannot_work_are_refused_with_the_reason() {
         (&["pdb", "build", "--partition=1-7/8-14"], "tile 15 is in no group"),
         (&["pdb", "build", "--partition=6-6"], "hold 12 tiles"),
         (&["solve", EASY, "--algorithm=bfs", "--weight=2"], "a weight applies to"),
-        (&["solve", EASY, "--all", "--heuristic=manhattan"], "all optimal solutions"),
+        (&["solve", EASY, "--all", "--algorithm=astar"], "all optimal solutions"),
         (&["solve", EASY, "--goal=1 2/3 0"], "the size given is 2x2"),
         (&["solve", EASY, "--heuristic=euclid"], "is not one of"),
         (&["solve", "1 2 3 4 0 5"], "or give the size with --size WxH"),

@@ -8,7 +8,7 @@ mod program;
 use std::{
     fs::{self, File},
     io::{BufRead, BufReader, Read, Write},
-    os::unix::fs::MetadataExt,
+    os::unix::{fs::MetadataExt, process::ExitStatusExt},
     path::{Path, PathBuf},
     process::{Child, Command},
     time::Duration,
@@ -22,6 +22,7 @@ use tempfile::{TempDir, tempdir};
 const BOARD: &str = "8 6 7/2 5 4/3 0 1";
 const TABLE: &str = "3x3-stm-0aaaaxxxx.pdb";
 const OTHER: &str = "3x3-stm-0xxxxaaaa.pdb";
+const SIGINT: i32 = 2;
 /// A build that takes long enough to be stopped.
 const SLOW_BUILD: [&str; 4] = ["pdb", "build", "--partition=7-4-4", "--threads=1"];
 
@@ -159,10 +160,11 @@ fn a_table_of_format_1_opens() {
 #[test]
 fn a_stopped_build_leaves_earlier_tables_and_nothing_that_passes_for_complete() {
     let (tables, path, sound) = built();
-    for (name, code) in [("KILL", None), ("INT", Some(130))] {
+    for (name, number) in [("KILL", 9), ("INT", SIGINT)] {
         let mut child = building(tables.path());
         signal(&child, name);
-        assert_eq!(child.wait().unwrap().code(), code);
+        assert_eq!(child.wait().unwrap().signal(), Some(number));
+        assert_eq!(files(tables.path(), "partial").is_empty(), name == "INT");
         assert_eq!((verify(tables.path()), &fs::read(&path).unwrap()), (0, &sound));
         solve(tables.path());
         assert_eq!(files(tables.path(), "partial"), [""; 0].map(PathBuf::from));
@@ -225,12 +227,12 @@ impl Dialogue {
         serde_json::from_str(&answer).unwrap()
     }
 
-    /// Sends Ctrl-C, and returns the exit code and the rest of the output.
+    /// Sends Ctrl-C, and returns the signal that ended it and the rest of the output.
     fn interrupt(mut self) -> (Option<i32>, String) {
         signal(&self.0, "INT");
         let mut rest = String::new();
         self.1.read_to_string(&mut rest).unwrap();
-        (self.0.wait().unwrap().code(), rest)
+        (self.0.wait().unwrap().signal(), rest)
     }
 }
 
@@ -242,7 +244,7 @@ fn each_line_is_answered_while_the_pipe_stays_open() {
     assert_eq!(dialogue.ask("1 1 3 4 5 6 7 8 0")["status"], "invalid");
     assert_eq!(dialogue.ask("[8, 6, 7, 2, 5, 4, 3, 0, 1]\r")["length"], 31);
     assert_eq!(dialogue.ask("1 2\n0 3\n")["length"], 1);
-    assert_eq!(dialogue.interrupt(), (Some(130), String::new()));
+    assert_eq!(dialogue.interrupt(), (Some(SIGINT), String::new()));
 }
 
 #[test]
@@ -287,8 +289,7 @@ fn with_too_little_memory_it_keeps_to_the_small_tables_and_says_so() {
     for name in ["4x4-stm-0aaaaaaaxxxxxxxx.pdb", "4x4-stm-0xxxxxxxaaaaaaaa.pdb"] {
         fs::write(tables.path().join(name), "").unwrap();
     }
-    for command in ["fifteen solve --memory-limit 100M", "ulimit -v 190000; MALLOC_ARENA_MAX=1 fifteen solve"]
-    {
+    for command in ["fifteen solve --memory-limit 100M", "ulimit -v 190000; fifteen solve"] {
         let done =
             shell(tables.path(), &format!("{command} --format json --threads 1")).feed([EASY; 6].join("\n"));
         assert!(
@@ -303,15 +304,64 @@ fn with_too_little_memory_it_keeps_to_the_small_tables_and_says_so() {
 fn ctrl_c_ends_a_search_with_whole_records_and_the_best_so_far() {
     let mut dialogue = Dialogue::start(&folder(), &["--heuristic=manhattan"]);
     assert_eq!(dialogue.ask(&format!("{EASY}\n{HARDEST}\n{EASY}"))["length"], 35);
-    assert_eq!(dialogue.interrupt(), (Some(130), String::new()));
+    assert_eq!(dialogue.interrupt(), (Some(SIGINT), String::new()));
 
     let mut dialogue = Dialogue::start(&folder(), &["--optimal"]);
     dialogue.send(&uniform(&last("6x6"), 1, 0)[0].to_string());
     std::thread::sleep(Duration::from_secs(1));
     let (code, rest) = dialogue.interrupt();
     assert!(
-        code == Some(130) && rest.contains("\"status\":\"limit\"") && rest.contains("\"moves\":"),
+        code == Some(SIGINT) && rest.contains("\"status\":\"limit\"") && rest.contains("\"moves\":"),
         "{rest}"
+    );
+}
+
+#[test]
+fn ctrl_c_leaves_whole_records_in_a_full_pipe_and_no_picture() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (boards, picture) = (scratch.path().join("boards.txt"), scratch.path().join("a.svg"));
+    fs::write(&boards, format!("{BOARD}\n").repeat(50_000)).unwrap();
+    let mut stuck = Dialogue::start(&folder(), &["--file", boards.to_str().unwrap()]);
+    stuck.1.fill_buf().unwrap();
+    std::thread::sleep(Duration::from_millis(200));
+    signal(&stuck.0, "INT");
+    assert_eq!(stuck.0.wait().unwrap().signal(), Some(SIGINT));
+    let written = std::io::read_to_string(stuck.1).unwrap();
+    assert!(
+        written.ends_with('\n') && written.lines().all(|line| line.starts_with('{') && line.ends_with('}'))
+    );
+
+    let mut waiting = Dialogue::start(&folder(), &["--svg", picture.to_str().unwrap()]);
+    assert_eq!(waiting.ask("2 1/3 0")["status"], "unsolvable");
+    assert_eq!((waiting.interrupt().0, picture.exists()), (Some(SIGINT), false));
+}
+
+#[test]
+fn an_interrupt_that_is_ignored_stays_ignored() {
+    let mut child = shell(&folder(), "trap '' INT; exec fifteen solve --format json").spawn().unwrap();
+    let answers = BufReader::new(child.stdout.take().unwrap());
+    let mut dialogue = Dialogue(child, answers);
+    assert_eq!(dialogue.ask(BOARD)["length"], 31);
+    signal(&dialogue.0, "INT");
+    assert_eq!(dialogue.ask(EASY)["length"], 35);
+    drop(dialogue.0.stdin.take());
+    assert_eq!(dialogue.0.wait().unwrap().code(), Some(0));
+}
+
+#[test]
+fn a_batch_on_two_threads_fits_a_small_address_space() {
+    let script =
+        "fifteen generate --count 150 --seed 1 | (ulimit -v 150000; fifteen solve --threads 2 --format json)";
+    let done = shell(tempdir().unwrap().path(), script).run();
+    assert_eq!((done.code, done.records().len()), (0, 150), "{}", done.stderr);
+}
+
+#[test]
+fn anyone_who_shares_the_folder_can_open_a_lock_for_writing() {
+    let (tables, ..) = built();
+    let locks = files(tables.path(), "lock");
+    assert!(
+        !locks.is_empty() && locks.iter().all(|lock| fs::metadata(lock).unwrap().mode() & 0o222 == 0o222)
     );
 }
 

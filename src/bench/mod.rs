@@ -21,7 +21,8 @@ use std::collections::BTreeSet;
 pub use summary::{Disagreement, Summary, summarise};
 
 use crate::{
-    pdb::Partition,
+    job::Method,
+    pdb::{self, Partition},
     puzzle::Position,
     search::{Stop, Weight},
     solver::{Error, Estimator, Options, Solution, Solver},
@@ -29,6 +30,7 @@ use crate::{
 
 /// One configuration's result on one board.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Measurement {
     /// The heuristic's estimate for the board, if it has at most 16 cells.
     pub estimate: Option<u32>,
@@ -36,7 +38,15 @@ pub struct Measurement {
     pub result: Result<Solution, Error>,
 }
 
+impl Measurement {
+    /// The search that really ran, if the board needed one.
+    pub fn method(&self) -> Option<&Method> {
+        self.result.as_ref().map_or_else(Error::method, |solution| solution.method.as_ref())
+    }
+}
+
 /// One configuration's results on a list of boards.
+#[derive(Clone, Debug)]
 pub struct Trial {
     /// The size of the heuristic's tables.
     pub table_bytes: usize,
@@ -59,7 +69,9 @@ impl Trial {
             .map(|shape| solver.goal(shape));
         let heuristic = match (&options.heuristic, &goals.collect::<Result<Vec<_>, _>>()?[..]) {
             _ if !options.algorithm.is_informed() => Estimator::None,
-            (Estimator::Pdb, [goal]) if goal.pack().is_some() => {
+            (Estimator::Pdb, [goal])
+                if goal.pack().is_some() || options.optimal && goal.shape().cells() <= pdb::MAX_CELLS =>
+            {
                 Estimator::Partition(Partition::best(goal, options.metric)?.name().into())
             }
             (Estimator::Partition(text), [goal]) => {
@@ -70,7 +82,7 @@ impl Trial {
         Ok(Self { table_bytes: 0, measurements: Vec::new(), options: Options { heuristic, ..options } })
     }
 
-    /// The configuration, with the heuristic that it really uses.
+    /// The configuration, with the tables that it asks for spelled out.
     pub fn options(&self) -> &Options {
         &self.options
     }
@@ -84,15 +96,17 @@ impl Trial {
     ) -> Result<(), E> {
         let solver = Solver::new(self.options.clone())?;
         for board in boards {
-            let (estimate, result) = match solver.solve(board) {
+            let request = solver.request(board.clone());
+            let (estimate, result) = match solver.answer(&request) {
                 Err(Error::Limit(limit)) if limit.stop == Stop::Cancelled => {
                     return Err(Error::Limit(limit).into());
                 }
-                result @ (Ok(_) | Err(Error::Limit(_))) => (solver.estimate(board)?, result),
+                result @ (Ok(_) | Err(Error::Limit(_))) => (solver.estimate(&request)?, result),
                 result @ Err(Error::Unsolvable(_)) => (None, result),
                 Err(error) => return Err(error.into()),
             };
-            self.table_bytes = self.table_bytes.max(estimate.map_or(0, |(_, bytes)| bytes));
+            self.table_bytes =
+                self.table_bytes.max(estimate.map_or(solver.table_bytes(), |(_, bytes)| bytes));
             let measurement = Measurement { estimate: estimate.map(|(estimate, _)| estimate), result };
             watch(board, &measurement)?;
             self.measurements.push(measurement);
@@ -100,17 +114,28 @@ impl Trial {
         Ok(())
     }
 
-    /// The algorithm's name, with the weight if there is one: `astar`, or `astar x1.5`.
+    /// The algorithm that really ran, with the weight if there is one: `astar`, or `astar x1.5`.
     pub fn search(&self) -> String {
-        match self.options.weight == Weight::ONE {
-            true => self.options.algorithm.to_string(),
-            false => format!("{} x{}", self.options.algorithm, self.options.weight.get()),
-        }
+        let weight = self.options.weight;
+        let suffix = if weight == Weight::ONE { String::new() } else { format!(" x{weight}") };
+        self.ran(|method| &method.algorithm).unwrap_or_else(|| format!("{}{suffix}", self.options.algorithm))
+    }
+
+    /// The heuristic that it really used.
+    pub fn heuristic(&self) -> String {
+        self.ran(|method| &method.heuristic).unwrap_or_else(|| self.options.heuristic.to_string())
+    }
+
+    /// Each name that the searches so far have gone by, if there have been any.
+    fn ran(&self, name: fn(&Method) -> &str) -> Option<String> {
+        let names: BTreeSet<&str> =
+            self.measurements.iter().filter_map(Measurement::method).map(name).collect();
+        (!names.is_empty()).then(|| Vec::from_iter(names).join(", "))
     }
 
     /// The algorithm and the heuristic, as in `astar with manhattan`.
     pub fn name(&self) -> String {
-        format!("{} with {}", self.search(), self.options.heuristic)
+        format!("{} with {}", self.search(), self.heuristic())
     }
 
     /// The solution of each board, where there is one.

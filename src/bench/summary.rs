@@ -5,6 +5,8 @@ use crate::solver::{Error, Solution};
 
 /// One trial in figures. Means are over the boards that it solved, and are `None` if there are none.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Summary {
     /// The boards that it solved.
     pub solved: usize,
@@ -92,11 +94,14 @@ fn optima(trials: &[Trial]) -> Result<Vec<Option<u32>>, Disagreement> {
     let optimum = |board: usize| {
         let mut proved = trials.iter().filter_map(|trial| {
             let solution = trial.measurements.get(board)?.result.as_ref().ok()?;
-            solution.optimal.then(|| (trial.name(), solution.length))
+            solution.optimal.then_some((trial, solution.length))
         });
         let Some(first) = proved.next() else { return Ok(None) };
         match proved.find(|other| other.1 != first.1) {
-            Some(second) => Err(Disagreement { board, first, second }),
+            Some(second) => {
+                let [first, second] = [first, second].map(|(trial, length)| (trial.name(), length));
+                Err(Disagreement { board, first, second })
+            }
             None => Ok(Some(first.1)),
         }
     };

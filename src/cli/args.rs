@@ -3,12 +3,7 @@
 use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use fifteen::{
-    Algorithm, Cpu, Goal, Metric, Options, Position, Shape,
-    notation::{Notation, parse_board},
-    pdb::Store,
-    search::Weight,
-};
+use fifteen::{Algorithm, Cpu, Goal, Metric, Options, Position, Shape, notation::Notation, pdb::Store};
 
 use super::{console::Console, exit::Usage, text};
 
@@ -32,17 +27,11 @@ pub struct Puzzle {
 impl Puzzle {
     /// The goal, and the size that it or `--size` sets.
     pub fn resolve(&self) -> Result<(Goal, Option<Shape>), Usage> {
-        if let Some(named) =
-            Goal::NAMED.into_iter().find(|goal| self.goal.eq_ignore_ascii_case(&goal.to_string()))
-        {
-            return Ok((named, self.size));
-        }
-        let goal = parse_board(&self.goal, self.size);
-        let goal = goal.map_err(|fault| {
+        let goal = Goal::parse(&self.goal, self.size).map_err(|fault| {
             Usage(format!("--goal is last, first, snail or a board: {fault}{}", text::option_for(&fault)))
         })?;
-        let shape = goal.shape();
-        Ok((Goal::Custom(goal), Some(shape)))
+        let size = if let Goal::Custom(goal) = &goal { Some(goal.shape()) } else { self.size };
+        Ok((goal, size))
     }
 
     /// The goal of a command that is given no boards, 4x4 by default.
@@ -56,7 +45,7 @@ impl Puzzle {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Resources")]
 pub struct Machine {
-    /// Threads to use [default: one for each core]
+    /// Most threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = threads, global = true)]
     pub threads: Option<NonZeroUsize>,
     /// Folder of the tables [default: $FIFTEEN_PDB_DIR, or the user's cache folder]
@@ -73,10 +62,10 @@ impl Machine {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Resources")]
 pub struct Resources {
-    /// Longest search for each board
+    /// Longest search for each board or game, not counting the time to get tables
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
-    /// Most memory for a search or a set of tables, such as 500M or 2G [default: what is available]
+    /// Most memory for a search, and for all tables together, such as 500M or 2G [default: what is available]
     #[arg(long, value_name = "SIZE", value_parser = bytes)]
     memory_limit: Option<usize>,
     /// Instructions for the tuned engine [default: the best there are]
@@ -89,9 +78,6 @@ pub struct Resources {
 
 impl Resources {
     pub fn options(&self, puzzle: &Puzzle, console: &Console) -> Result<Options, Usage> {
-        if self.cpu.is_some_and(|cpu| !cpu.is_available()) {
-            return Err(Usage("this processor lacks the instructions that --cpu asks for".into()));
-        }
         Ok(Options {
             goal: puzzle.resolve()?.0,
             metric: puzzle.metric,
@@ -123,13 +109,6 @@ pub fn algorithm() -> impl TypedValueParser<Value = Algorithm> {
 
 pub fn notation() -> impl TypedValueParser<Value = Notation> {
     one_of(Notation::ALL.map(|notation| (notation.name(), notation)))
-}
-
-pub fn weight(text: &str) -> Result<Weight, String> {
-    text.parse()
-        .ok()
-        .and_then(Weight::new)
-        .ok_or_else(|| format!("a weight is a number from 1 to {}", Weight::MAX))
 }
 
 pub fn svg_path(name: &str) -> Result<PathBuf, &'static str> {

@@ -3,9 +3,10 @@
 use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use fifteen::{
-    Algorithm, Estimator, Metric, Options, Position, Shape, Shuffler, Solver,
-    bench::{Measurement, Trial, summarise},
+    Algorithm, Board, Estimator, Metric, Options, Position, Shape, Shuffler, Solver,
+    bench::{Trial, summarise},
     notation::{Notation, ReadError},
+    record::Record,
     search::Weight,
 };
 
@@ -14,10 +15,11 @@ use super::{
     comparison,
     console::Console,
     exit::{Exit, Usage},
-    input,
+    input, interrupt,
     output::{OutputFile, print},
     plot,
-    record::{self, RESULT_FIELDS, Record, RecordWriter},
+    record::{self, RESULT_COLUMNS, RecordWriter},
+    substitution,
 };
 
 const EXAMPLES: &str = "\
@@ -65,8 +67,11 @@ pub struct Args {
     #[arg(long, value_name = "NAME", default_value = "ida-plain", value_parser = args::algorithm())]
     algorithm: Vec<Algorithm>,
     /// The weight for astar and ida
-    #[arg(long, value_name = "W", default_value = "1", value_parser = args::weight)]
+    #[arg(long, value_name = "W", default_value = "1")]
     weight: Weight,
+    /// Over 16 cells, search until each solution is proved shortest
+    #[arg(long)]
+    optimal: bool,
     /// A table, or a record for each board and configuration
     #[arg(long, default_value = "text")]
     format: Format,
@@ -90,6 +95,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
     } else {
         args.heuristic.is_empty().then_some(DEFAULT_TIME_LIMIT)
     };
+    base.optimal = args.optimal;
     base.time_limit = base.time_limit.or(default_limit);
 
     let record_format = match args.format {
@@ -97,26 +103,36 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
         Format::Csv => record::Format::Csv,
         Format::Text | Format::Markdown => record::Format::Text,
     };
-    let mut records = RecordWriter::new(
-        record_format,
-        &[&["algorithm", "heuristic", "estimate"], &RESULT_FIELDS[..]].concat(),
-    );
-    let trials = configurations(&args, &base, shape).into_iter().map(|options| Trial::new(options, &boards));
+    let columns = ["algorithm", "heuristic", "estimate"].into_iter().chain(RESULT_COLUMNS);
+    let mut records = RecordWriter::new(record_format, columns);
+    if args.weight != Weight::ONE && !args.algorithm.iter().any(|algorithm| algorithm.is_weighted()) {
+        console.note("--weight was not used: it applies to astar, ida and ida-plain");
+    }
+    let configurations = configurations(&args, &base, shape);
+    let trials = configurations.iter().map(|options| Trial::new(options.clone(), &boards));
     let mut trials = trials.collect::<Result<Vec<_>, _>>()?;
-    let (mut done, total) = (0, (trials.len() * boards.len()) as u64);
-    let finished = trials.iter_mut().try_for_each(|trial| {
-        let (name, algorithm, heuristic) =
-            (trial.name(), trial.search(), trial.options().heuristic.to_string());
+    let total = (trials.len() * boards.len()) as u64;
+    let mut done = 0;
+    let finished = trials.iter_mut().zip(configurations).try_for_each(|(trial, asked)| {
+        let (name, requests) = (trial.name(), Solver::new(asked)?);
+        let Options { algorithm, heuristic, .. } = requests.options();
+        // Beside an informed search, a row without a heuristic is what was asked for.
+        let is_named = !args.heuristic.is_empty()
+            && (algorithm.is_informed() || !args.algorithm.iter().any(|other| other.is_informed()));
+        let unsearched = [trial.search(), trial.heuristic()];
         console.show(name.clone(), Some((done, total)));
-        trial.run(&boards, |board, Measurement { estimate, result }| {
+        trial.run(&boards, |board, measurement| {
+            if let Some(ran) = measurement.method() {
+                substitution::note(console, Some(*algorithm), is_named.then_some(heuristic), ran);
+            }
             if let Some(records) = &mut records {
-                let record = Record::about(board, base.goal.position(board.shape()).as_ref());
-                let record = record
-                    .with("algorithm", &algorithm[..])
-                    .with("heuristic", &heuristic[..])
-                    .with("estimate", *estimate);
+                let request = requests.request(board.clone());
+                let mut record = Record::of_answer(&request, &measurement.result, Notation::Tile);
+                record.estimate = measurement.estimate;
+                record.algorithm.get_or_insert_with(|| unsearched[0].as_str().into());
+                record.heuristic.get_or_insert_with(|| unsearched[1].as_str().into());
                 console.clear();
-                records.write(&record.with_result(board, result, Notation::Tile))?;
+                print(records.lines(&record)?)?;
             }
             done += 1;
             console.show(name.clone(), Some((done, total)));
@@ -126,7 +142,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
     console.clear();
     // After Ctrl-C, the finished rows are still worth showing.
     trials.retain(|trial| trial.measurements.len() == boards.len());
-    if !console.is_interrupted() || trials.is_empty() {
+    if !interrupt::has_come() || trials.is_empty() {
         finished?;
     }
 
@@ -170,12 +186,14 @@ fn boards(args: &Args, options: &Options) -> anyhow::Result<Vec<Position>> {
 fn configurations(args: &Args, base: &Options, shape: Shape) -> Vec<Options> {
     let mut heuristics = args.heuristic.clone();
     if heuristics.is_empty() {
-        heuristics = vec![
-            Estimator::Misplaced,
-            Estimator::Manhattan,
-            Estimator::LinearConflict,
-            Estimator::WalkingDistance,
-        ];
+        if shape.cells() <= Board::MAX_CELLS {
+            heuristics = vec![
+                Estimator::Misplaced,
+                Estimator::Manhattan,
+                Estimator::LinearConflict,
+                Estimator::WalkingDistance,
+            ];
+        }
         if shape == Shape::FIFTEEN && base.metric == Metric::SingleTile {
             heuristics.extend(["5-5-5", "6-6-3"].map(|name| Estimator::Partition(name.into())));
         }

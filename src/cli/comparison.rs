@@ -53,7 +53,7 @@ fn row(trial: &Trial, summary: &Summary) -> Vec<String> {
     let cell = |value: Option<f64>, write: fn(f64) -> String| value.map_or("-".into(), write);
     vec![
         trial.search(),
-        trial.options().heuristic.to_string(),
+        trial.heuristic(),
         summary.solved.to_string(),
         summary.limited.to_string(),
         cell(summary.estimate, |estimate| format!("{estimate:.1}")),

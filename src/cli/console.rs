@@ -1,4 +1,4 @@
-//! Standard error and Ctrl-C: notices, the progress bar, and stopping.
+//! Standard error: notices and the progress bar.
 
 use std::{
     collections::HashSet,
@@ -13,14 +13,8 @@ use std::{
 use fifteen::{Event, Observer, pdb, search::Progress};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{
-    exit::Exit,
-    text::{self, count},
-};
+use super::text::{self, count};
 
-/// How long a search has after Ctrl-C to report what it found. Anything else is simply ended, which
-/// is safe: a record is written in one piece, and a table appears only when it is complete.
-const GRACE: Duration = Duration::from_millis(400);
 /// A search shows its progress after this long, and in a log at this interval.
 const SHOW_AFTER: Duration = Duration::from_secs(1);
 const LOG_EVERY: u64 = 10;
@@ -31,7 +25,6 @@ const NOTABLE_BYTES: usize = 10_000_000;
 pub struct Console {
     /// Stops the searches.
     pub cancel: Arc<AtomicBool>,
-    interrupted: Arc<AtomicBool>,
     bar: ProgressBar,
     /// Whether the bar is on the screen.
     shown: Arc<AtomicBool>,
@@ -41,33 +34,24 @@ pub struct Console {
 
 impl Console {
     pub fn new() -> Self {
-        let (cancel, interrupted, shown, said) = Default::default();
-        Self { cancel, interrupted, bar: ProgressBar::no_length(), shown, said }
-    }
-
-    pub fn catch_interrupts(&self) {
-        let console = self.clone();
-        // Without a handler, Ctrl-C still ends the program.
-        let _ = ctrlc::set_handler(move || {
-            console.interrupted.store(true, Ordering::Relaxed);
-            console.cancel.store(true, Ordering::Relaxed);
-            std::thread::sleep(GRACE);
-            console.clear();
-            std::process::exit(Exit::Interrupted as i32);
-        });
-    }
-
-    pub fn is_interrupted(&self) -> bool {
-        self.interrupted.load(Ordering::Relaxed)
+        Self {
+            cancel: Arc::default(),
+            bar: ProgressBar::no_length(),
+            shown: Arc::default(),
+            said: Arc::default(),
+        }
     }
 
     /// Writes a line, with any control characters that came from the user spelled out.
     pub fn say(&self, message: &str) {
-        let spell =
-            |c: char| if c.is_control() && c != '\n' { c.escape_default().to_string() } else { c.into() };
         self.clear();
-        let line: String = message.chars().chain(['\n']).map(spell).collect();
+        let line: String = message.split('\n').map(|line| text::printable(line) + "\n").collect();
         let _ = std::io::stderr().write_all(line.as_bytes()); // There is nowhere to report this failing.
+    }
+
+    /// Gives a notice, unless it has been given.
+    pub fn note(&self, notice: &str) {
+        self.say_once(notice.into(), &format!("note: {notice}"));
     }
 
     fn say_once(&self, key: String, message: &str) {
@@ -137,14 +121,13 @@ impl Console {
                 self.say(&format!("note: rebuilding {}: {damage}", path.display()))
             }
             pdb::Event::NotKept { cause } => {
-                let message = format!("note: {cause}; solving from memory (--pdb-dir sets another folder)");
-                self.say_once(message.clone(), &message);
+                self.note(&format!("{cause}; solving from memory (--pdb-dir sets another folder)"))
             }
             _ => {}
         }
     }
 
-    fn on_progress(&self, &Progress { lower_bound, stats, next_bound_at }: &Progress) {
+    fn on_progress(&self, &Progress { lower_bound, stats, next_bound_at, .. }: &Progress) {
         if stats.time < SHOW_AFTER {
             return;
         }

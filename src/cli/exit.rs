@@ -30,7 +30,11 @@ impl Exit {
             Error::Unsolvable(_) => Self::Unsolvable,
             Error::Limit(limit) if limit.stop == Stop::Cancelled => Self::Interrupted,
             Error::Limit(_) | Error::OutOfReach(_) => Self::Limit,
-            Error::Unsupported(_) | Error::Partition(_) => Self::Usage,
+            Error::Unsupported(_)
+            | Error::Partition(_)
+            | Error::Moves(_)
+            | Error::IllegalMove(_)
+            | Error::NotASolution => Self::Usage,
             Error::Tables(error) => Self::of_tables(error),
             _ => Self::Failure,
         }
@@ -38,6 +42,7 @@ impl Exit {
 
     fn of_tables(error: &pdb::Error) -> Self {
         match error {
+            pdb::Error::Stopped(Stop::Cancelled) => Self::Interrupted,
             pdb::Error::OutOfMemory(_) => Self::Limit,
             pdb::Error::TooLarge(_) => Self::Usage,
             _ => Self::Failure,

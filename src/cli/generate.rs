@@ -1,9 +1,6 @@
 //! `fifteen generate`.
 
-use std::{
-    fmt::Write,
-    hash::{BuildHasher, RandomState},
-};
+use std::hash::{BuildHasher, RandomState};
 
 use fifteen::{Shuffler, Solver};
 
@@ -11,16 +8,13 @@ use super::{
     args::{Puzzle, Resources},
     console::Console,
     exit::Exit,
-    output::print,
+    interrupt, output,
 };
 
 const EXAMPLES: &str = "\
 Examples:
   fifteen generate --count 1000 --seed 1
   fifteen generate --size 3x3 --depth 20";
-
-/// Uniform boards are written in pieces of about this many bytes.
-const PIECE: usize = 4000;
 
 /// Print random solvable boards, one on each line
 #[derive(clap::Args)]
@@ -45,17 +39,13 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
     let solver = Solver::new(args.resources.options(&args.puzzle, console)?)?;
     let goal = args.puzzle.goal_position()?;
     let mut shuffler = Shuffler::new(args.seed.unwrap_or_else(|| RandomState::new().hash_one(0)));
-    let mut lines = String::new();
-    for _ in (0..args.count).take_while(|_| !console.is_interrupted()) {
+    for _ in (0..args.count).take_while(|_| !interrupt::has_come()) {
         let board = match args.depth {
             Some(depth) => solver.scramble(goal.shape(), depth, &mut shuffler)?,
             None => shuffler.uniform(&goal),
         };
-        writeln!(lines, "{board}")?;
-        if args.depth.is_some() || lines.len() >= PIECE {
-            console.clear();
-            print(std::mem::take(&mut lines))?;
-        }
+        console.clear();
+        output::queue(format!("{board}\n"))?;
     }
-    print(lines).map(|()| Exit::Done)
+    Ok(Exit::Done)
 }

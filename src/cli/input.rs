@@ -10,7 +10,7 @@ use std::{
 use anyhow::Context;
 use fifteen::{
     Position, Shape,
-    notation::{BoardReader, ReadError},
+    notation::{BoardReader, MAX_MOVES, ReadError, decoded},
 };
 
 use super::exit::Usage;
@@ -19,6 +19,9 @@ use super::exit::Usage;
 /// each other at the end of a batch.
 const BATCH_PER_THREAD: usize = 1024;
 const MAX_BATCH: usize = 1 << 16;
+
+/// More than any spelling of a move takes, so that input that is cut off here has too many.
+const BYTES_PER_MOVE: u64 = 16;
 
 pub type Item = Result<Position, ReadError>;
 
@@ -43,6 +46,15 @@ pub fn batches(
     Ok(std::iter::from_fn(move || {
         Some([receiver.recv().ok()?].into_iter().chain(receiver.try_iter()).take(batch).collect())
     }))
+}
+
+/// The moves of an option, or of standard input if that is `-`.
+pub fn moves(option: String) -> anyhow::Result<String> {
+    match &option[..] {
+        "-" => io::read_to_string(decoded(io::stdin().take(BYTES_PER_MOVE * MAX_MOVES as u64)))
+            .context("cannot read the moves"),
+        _ => Ok(option),
+    }
 }
 
 pub fn no_boards() -> anyhow::Error {

@@ -8,11 +8,13 @@ mod console;
 mod exit;
 mod generate;
 mod input;
+mod interrupt;
 mod output;
 mod pdb;
 mod plot;
 mod record;
 mod solve;
+mod substitution;
 mod svg;
 mod text;
 
@@ -64,18 +66,22 @@ pub fn main() -> ExitCode {
         Err(help) => help.print().map(|()| Exit::Done).map_err(Into::into),
     };
     console.clear();
-    let exit = outcome.unwrap_or_else(|error| {
+    let flushed = output::flush();
+    let exit = outcome.and_then(|exit| flushed.map(|()| exit)).unwrap_or_else(|error| {
         let exit = Exit::of_failure(&error);
         if !matches!(exit, Exit::Done | Exit::Interrupted) {
             console.say(&format!("error: {error:#}{}", text::option_for(error.root_cause())));
         }
         exit
     });
-    ExitCode::from(if console.is_interrupted() { Exit::Interrupted } else { exit } as u8)
+    if interrupt::has_come() {
+        interrupt::die();
+    }
+    ExitCode::from(exit as u8)
 }
 
 fn run(command: Command, console: &Console) -> anyhow::Result<Exit> {
-    console.catch_interrupts();
+    interrupt::catch(console);
     match command {
         Command::Solve(args) => solve::run(args, console),
         Command::Check(args) => check::run(args, console),

@@ -1,6 +1,9 @@
 //! `fifteen pdb`.
 
-use fifteen::pdb::{Error, Event, Partition, Store, Stored};
+use fifteen::{
+    pdb::{Error, Event, Partition, Store, Stored},
+    search::Control,
+};
 
 use super::{
     args::{Machine, Puzzle},
@@ -53,8 +56,9 @@ enum Action {
 }
 
 pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
-    let (store, threads, notify) =
-        (args.machine.store(), args.machine.threads, &|event: Event| console.on_table(event));
+    let store = args.machine.store();
+    let threads = args.machine.threads;
+    let notify = &|event: Event| console.on_table(event);
     let folder = store.folder().ok_or(Error::NoFolder)?.display().to_string().replace(char::is_control, "?");
     let mut exit = Exit::Done;
     match args.action {
@@ -66,7 +70,8 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
             };
             partitions.dedup();
             for partition in partitions {
-                store.build(&partition, threads, notify)?;
+                let control = Control { cancel: Some(&console.cancel), ..Control::default() };
+                store.build_under(&partition, threads, notify, control)?;
                 print(format!("The {} {} tables are ready in {folder}\n", goal.shape(), partition.name()))?;
             }
         }

@@ -64,14 +64,13 @@ fn chart(
         .y_label_formatter(&|&value| label(value))
         .draw()?;
 
-    let is_one_algorithm =
-        trials.iter().all(|trial| trial.options().algorithm == trials[0].options().algorithm);
+    let is_one_algorithm = trials.iter().all(|trial| trial.search() == trials[0].search());
     for (trial, colour) in trials.iter().zip(COLOURS.into_iter().cycle()) {
         let dots = trial.solutions().flatten().map(|solution| (f64::from(solution.length), cost(solution)));
         chart.draw_series(dots.map(|dot| Circle::new(dot, 2, colour.mix(0.35).filled())))?;
         chart
             .draw_series(LineSeries::new(means(trial, trials, cost), colour.stroke_width(2)))?
-            .label(if is_one_algorithm { trial.options().heuristic.to_string() } else { trial.name() })
+            .label(if is_one_algorithm { trial.heuristic() } else { trial.name() })
             .legend(move |(x, y)| PathElement::new([(x, y), (x + 18, y)], colour.stroke_width(3)));
     }
     let mut legend = chart.configure_series_labels();

@@ -1,9 +1,7 @@
-//! Results for programs: one list of fields, written as JSON Lines or CSV.
+//! Writes the library's records as JSON Lines or CSV.
 
-use fifteen::{Error, Move, Position, Solution, notation::Notation, search::Stats};
+use fifteen::record::Record;
 use serde_json::Value;
-
-use super::{exit::Exit, output::print};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -12,8 +10,8 @@ pub enum Format {
     Csv,
 }
 
-/// The fields of a board's result.
-pub const RESULT_FIELDS: [&str; 15] = [
+/// The columns that `solve` and `bench` share. Programs may count on their order.
+pub const RESULT_COLUMNS: [&str; 15] = [
     "board",
     "goal",
     "status",
@@ -31,116 +29,62 @@ pub const RESULT_FIELDS: [&str; 15] = [
     "error",
 ];
 
-/// Named values. A field that does not apply is left out of JSON, and is empty in CSV.
-///
-/// No value starts with the user's own text, so a spreadsheet finds no formula in one.
-#[derive(Default)]
-pub struct Record(Vec<(&'static str, Value)>);
-
-impl Record {
-    pub fn with(mut self, field: &'static str, value: impl Into<Value>) -> Self {
-        self.0.extend(Some((field, value.into())).filter(|(_, value)| !value.is_null()));
-        self
-    }
-
-    pub fn invalid(cause: &impl ToString) -> Self {
-        Self::default().with("status", "invalid").with("optimal", false).with("error", cause.to_string())
-    }
-
-    pub fn about(board: &Position, goal: Option<&Position>) -> Self {
-        Self::default().with("board", board.to_string()).with("goal", goal.map(Position::to_string))
-    }
-
-    pub fn with_result(self, board: &Position, result: &Result<Solution, Error>, notation: Notation) -> Self {
-        let write = |moves: &Vec<Move>| notation.write(moves, board);
-        match result {
-            Ok(solution) => self
-                .with("status", "solved")
-                .with("length", solution.length)
-                .with("optimal", solution.optimal)
-                .with("lower_bound", solution.lower_bound)
-                .with("moves", write(&solution.moves))
-                .with("notation", notation.name())
-                .with(
-                    "solutions",
-                    (!solution.all.is_empty()).then(|| solution.all.iter().map(write).collect::<Value>()),
-                )
-                .with_stats(&solution.stats),
-            Err(error @ Error::Limit(limit)) => self
-                .with("status", "limit")
-                .with("length", limit.best.as_ref().map(Vec::len))
-                .with("optimal", false)
-                .with("lower_bound", limit.lower_bound)
-                .with("moves", limit.best.as_ref().map(write))
-                .with("notation", limit.best.as_ref().map(|_| notation.name()))
-                .with_stats(&limit.stats)
-                .with("error", error.to_string()),
-            Err(error) => {
-                self.with("status", status(error)).with("optimal", false).with("error", error.to_string())
-            }
-        }
-    }
-
-    fn with_stats(self, stats: &Stats) -> Self {
-        self.with("generated", stats.generated)
-            .with("expanded", stats.expanded)
-            .with("seconds", stats.time.as_nanos() as f64 / 1e9)
-            .with("peak_open", stats.peak_open)
-            .with("peak_closed", stats.peak_closed)
-    }
-}
-
-pub fn status(error: &Error) -> &'static str {
-    match Exit::of(error) {
-        Exit::Unsolvable => "unsolvable",
-        Exit::Limit | Exit::Interrupted => "limit",
-        _ => "invalid",
-    }
-}
+/// A spreadsheet takes a cell that starts with one of these for a formula.
+const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
 pub struct RecordWriter {
     /// The columns of CSV, or `None` for JSON Lines.
-    columns: Option<Vec<&'static str>>,
+    columns: Option<Vec<String>>,
     has_header: bool,
+    lines: Vec<u8>,
 }
 
 impl RecordWriter {
     /// `None` for text.
-    pub fn new(format: Format, fields: &[&'static str]) -> Option<Self> {
-        (format != Format::Text)
-            .then(|| Self { columns: (format == Format::Csv).then(|| fields.into()), has_header: false })
+    pub fn new<'a>(format: Format, columns: impl IntoIterator<Item = &'a str>) -> Option<Self> {
+        let columns = (format == Format::Csv).then(|| columns.into_iter().map(String::from).collect());
+        (format != Format::Text).then_some(Self { columns, has_header: false, lines: Vec::new() })
     }
 
-    pub fn write(&mut self, Record(fields): &Record) -> anyhow::Result<()> {
-        let Some(columns) = &self.columns else {
-            let mut line = Vec::with_capacity(512);
-            for (field, value) in fields {
-                line.extend(
-                    [if line.is_empty() { "{\"" } else { ",\"" }, field, "\":"]
-                        .map(str::bytes)
-                        .into_iter()
-                        .flatten(),
-                );
-                serde_json::to_writer(&mut line, value)?;
+    /// The record's line, after the header if this is the first.
+    pub fn lines(&mut self, record: &Record) -> anyhow::Result<&[u8]> {
+        self.lines.clear();
+        if let Some(columns) = &self.columns {
+            let mut csv = csv::WriterBuilder::new().buffer_capacity(512).from_writer(&mut self.lines);
+            if !std::mem::replace(&mut self.has_header, true) {
+                csv.write_record(columns.iter().map(|column| as_text(column)))?;
             }
-            line.extend(b"}\n");
-            return print(line);
-        };
-        let mut csv = csv::WriterBuilder::new().buffer_capacity(512).from_writer(Vec::new());
-        if !std::mem::replace(&mut self.has_header, true) {
-            csv.write_record(columns)?;
+            let fields = serde_json::to_value(record)?;
+            csv.write_record(columns.iter().map(|column| cell(&fields[column])))?;
+            csv.flush()?;
+        } else {
+            serde_json::to_writer(&mut self.lines, record)?;
+            self.lines.push(b'\n');
         }
-        let value = |column| fields.iter().find(|(field, _)| field == column).map(|(_, value)| cell(value));
-        csv.write_record(columns.iter().map(|column| value(column).unwrap_or_default()))?;
-        print(csv.into_inner()?)
+        Ok(&self.lines)
     }
 }
 
 /// A list has `;` between its items.
 fn cell(value: &Value) -> String {
     match value {
-        Value::String(text) => text.clone(),
+        Value::Null => String::new(),
+        Value::String(text) => as_text(text),
         Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join(";"),
         other => other.to_string(),
     }
+}
+
+/// Puts an apostrophe before what a spreadsheet would run, and spells out what a terminal would.
+fn as_text(text: &str) -> String {
+    let is_formula =
+        text.trim_start_matches(' ').starts_with(FORMULA_STARTS) && !text.parse().is_ok_and(f64::is_finite);
+    let mut safe = String::from(if is_formula { "'" } else { "" });
+    for mark in text.chars() {
+        match mark.is_control() && !"\t\r\n".contains(mark) {
+            true => safe.extend(mark.escape_default()),
+            false => safe.push(mark),
+        }
+    }
+    safe
 }

@@ -10,6 +10,7 @@ use anyhow::Context;
 use fifteen::{
     Algorithm, Error, Estimator, Move, Options, Position, Solution, Solver,
     notation::{BoardError, Notation, ReadError, parse_board},
+    record::Record,
     search::Weight,
 };
 
@@ -19,8 +20,8 @@ use super::{
     exit::{Exit, Usage},
     input::{self, Item},
     output::{OutputFile, print},
-    record::{Format, RESULT_FIELDS, Record, RecordWriter},
-    svg,
+    record::{Format, RESULT_COLUMNS, RecordWriter},
+    substitution, svg,
     text::{self, Style},
 };
 
@@ -44,13 +45,13 @@ pub struct Args {
     #[command(flatten)]
     puzzle: Puzzle,
 
-    /// The search
-    #[arg(long, value_name = "NAME", default_value = "ida", value_parser = args::algorithm(), help_heading = "Search")]
-    algorithm: Algorithm,
-    #[arg(long, value_name = "NAME", default_value = "pdb", help = args::HEURISTICS, help_heading = "Search")]
-    heuristic: Estimator,
+    /// The search [default: ida]
+    #[arg(long, value_name = "NAME", value_parser = args::algorithm(), help_heading = "Search")]
+    algorithm: Option<Algorithm>,
+    #[arg(long, value_name = "NAME", help = format!("{} [default: pdb]", args::HEURISTICS), help_heading = "Search")]
+    heuristic: Option<Estimator>,
     /// Accept up to W times the shortest length, to save time (astar and ida)
-    #[arg(long, value_name = "W", default_value = "1", value_parser = args::weight, help_heading = "Search")]
+    #[arg(long, value_name = "W", default_value = "1", help_heading = "Search")]
     weight: Weight,
     /// Find every optimal solution
     #[arg(long, help_heading = "Search")]
@@ -76,13 +77,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
-    let Args { algorithm, heuristic, weight, all, optimal, .. } = args;
     let solver = Solver::new(Options {
-        algorithm,
-        heuristic,
-        weight,
-        all,
-        optimal,
+        algorithm: args.algorithm.unwrap_or_default(),
+        heuristic: args.heuristic.clone().unwrap_or_default(),
+        weight: args.weight,
+        all: args.all,
+        optimal: args.optimal,
         ..args.resources.options(&args.puzzle, console)?
     })?;
     if args.show && args.format != Format::Text {
@@ -91,8 +91,10 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
     let mut report = Report {
         solver: &solver,
         console,
+        algorithm: args.algorithm,
+        heuristic: args.heuristic,
         style: Style { notation: args.moves, metric: args.puzzle.metric },
-        records: RecordWriter::new(args.format, &RESULT_FIELDS),
+        records: RecordWriter::new(args.format, RESULT_COLUMNS.into_iter().chain(["algorithm", "heuristic"])),
         show: args.show,
         svg: args.svg.map(OutputFile::claim).transpose()?,
         shows_count: !std::io::stdout().is_terminal(),
@@ -130,6 +132,8 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
 struct Report<'a> {
     solver: &'a Solver,
     console: &'a Console,
+    algorithm: Option<Algorithm>,
+    heuristic: Option<Estimator>,
     style: Style,
     /// `None` for text.
     records: Option<RecordWriter>,
@@ -192,7 +196,7 @@ impl Report<'_> {
     fn invalid(&mut self, fault: &BoardError) -> anyhow::Result<()> {
         let (gap, fault) = (self.begin(Exit::Usage), format!("{fault}{}", text::option_for(fault)));
         match &mut self.records {
-            Some(records) => records.write(&Record::invalid(&fault)),
+            Some(records) => print(records.lines(&Record::invalid(&fault))?),
             None => print(format!("{gap}invalid: {fault}\n")),
         }
     }
@@ -203,13 +207,16 @@ impl Report<'_> {
         if exit == Exit::Failure || exit == Exit::Interrupted && moves.is_none() {
             return Ok(result.map(drop)?);
         }
+        if let Some(ran) = text::method(&result) {
+            substitution::note(self.console, self.algorithm, self.heuristic.as_ref(), ran);
+        }
         let (gap, goal) = (self.begin(exit), self.solver.goal(board.shape()).ok());
         if let Some(records) = &mut self.records {
-            records.write(&Record::about(board, goal.as_ref()).with_result(
-                board,
+            print(records.lines(&Record::of_answer(
+                &self.solver.request(board.clone()),
                 &result,
                 self.style.notation,
-            ))?;
+            ))?)?;
         } else {
             let needs_legend = moves.is_some_and(|moves| !moves.is_empty())
                 && !std::mem::replace(&mut self.has_legend, true);

@@ -2,12 +2,11 @@
 
 use comfy_table::{CellAlignment, Table, presets};
 use fifteen::{
-    Error, Metric, Move, Position, Solution,
+    Error, Method, Metric, Move, Position, Solution,
     notation::{BoardError, MoveError, Notation, Setting},
+    record::Status,
     search::{Stats, Stop},
 };
-
-use super::record::status;
 
 /// How moves are written and counted.
 #[derive(Clone, Copy)]
@@ -22,8 +21,7 @@ impl Style {
     }
 
     pub fn length(self, length: u32) -> String {
-        let kind = if self.metric == Metric::MultiTile { "multi-tile " } else { "" };
-        counted(length as usize, &format!("{kind}move"))
+        self.metric.describe(length)
     }
 
     pub fn legend(self) -> String {
@@ -60,9 +58,9 @@ impl Style {
                 format!("limit: {limit}.{}{}", remedy(limit.stop), best.unwrap_or_default())
             }
             Err(error @ Error::Unsolvable(cause)) if !cause.reachable.is_empty() => {
-                format!("{}: {error} (--goal {})", status(error), cause.reachable[0])
+                format!("{}: {error} (--goal {})", Status::Unsolvable, cause.reachable[0])
             }
-            Err(error) => format!("{}: {error}", status(error)),
+            Err(error) => format!("{}: {error}", Status::of(error)),
         };
         let lines =
             solutions(result).iter().filter(|moves| !moves.is_empty()).map(|moves| self.moves(moves, board));
@@ -80,6 +78,10 @@ pub fn solutions(result: &Result<Solution, Error>) -> &[Vec<Move>] {
     }
 }
 
+pub fn method(result: &Result<Solution, Error>) -> Option<&Method> {
+    result.as_ref().map_or_else(Error::method, |solution| solution.method.as_ref())
+}
+
 pub fn remedy(stop: Stop) -> &'static str {
     match stop {
         Stop::Memory => " Raise --memory-limit, or use --algorithm ida, which needs very little.",
@@ -91,7 +93,9 @@ pub fn remedy(stop: Stop) -> &'static str {
 
 /// The option that would settle a fault in the user's text, to follow its message.
 pub fn option_for(fault: &(dyn std::error::Error + 'static)) -> &'static str {
-    match (fault.downcast_ref::<BoardError>().and_then(|fault| fault.asks_for), fault.downcast_ref()) {
+    let moves =
+        if let Some(Error::Moves(fault)) = fault.downcast_ref() { Some(fault) } else { fault.downcast_ref() };
+    match (fault.downcast_ref::<BoardError>().and_then(|fault| fault.asks_for), moves) {
         (Some(Setting::Size), _) => " with --size WxH",
         (Some(Setting::Goal), _) => " with --goal",
         (_, Some(MoveError::NotLetters(_))) => " (for tile numbers, give --moves numbers)",
@@ -100,6 +104,13 @@ pub fn option_for(fault: &(dyn std::error::Error + 'static)) -> &'static str {
         }
         _ => "",
     }
+}
+
+/// The user's text, with its control characters spelled out.
+pub fn printable(text: &str) -> String {
+    text.chars()
+        .map(|mark| if mark.is_control() { mark.escape_default().to_string() } else { mark.into() })
+        .collect()
 }
 
 pub fn cost(Stats { generated, expanded, time, .. }: &Stats) -> String {

@@ -1,39 +1,50 @@
 //! One hard board, in batches of its own: which iterations it runs, and what it makes of them.
 
-use super::{Engine, Found, kernel::Kernel, queue, search::Search, shared::iterate, worker::Worker};
+use super::{
+    Engine,
+    kernel::Kernel,
+    queue,
+    search::Search,
+    shared::{Keep, iterate},
+    worker::Worker,
+};
 use crate::{
+    job::{Findings, Job},
     puzzle::Move,
     search::{Monitor, Stop},
 };
 
 /// Carries a search through to its end. The worker has the rest of its current iteration.
-pub fn finish<K: Kernel>(engine: &Engine, worker: &mut Worker<K>, search: Search<K>) -> Found {
-    let mut monitor = Monitor::resume(engine.control, search.lower_bound, search.stats);
+pub fn finish<K: Kernel>(engine: &Engine, job: &Job, worker: &mut Worker<K>, search: Search<K>) -> Findings {
+    let mut monitor = Monitor::resume(job.control, search.lower_bound, search.stats);
     // When a stack overflows must not depend on the room that earlier boards left it.
     worker.shrink(search.slot);
-    let solutions = solutions(engine, worker, search, &mut monitor);
-    Found { solutions, lower_bound: monitor.lower_bound, stats: monitor.stats_now() }
+    let solutions = solutions(engine, job.all, worker, search, &mut monitor);
+    Findings::new(solutions, monitor.lower_bound, monitor.stats_now())
 }
 
 fn solutions<K: Kernel>(
     engine: &Engine,
+    all: bool,
     worker: &mut Worker<K>,
     search: Search<K>,
     monitor: &mut Monitor,
 ) -> Result<Vec<Vec<Move>>, Stop> {
-    let (mut solutions, mut unfinished) = (Vec::new(), vec![search]);
+    let mut solutions = Vec::new();
+    let mut unfinished = vec![search];
     // The nodes of the last iteration from this root.
     let mut last_iteration = 0;
     while let Some(mut search) = unfinished.pop() {
-        if search.is_solved() {
-            solutions.push(search.moves);
+        if search.is_over() {
+            solutions.extend(search.solution());
             continue;
         }
-        if last_iteration >= engine.thresholds.probing && !engine.all {
+        if last_iteration >= engine.thresholds.probing && !all {
             probe(engine, worker, &mut search, monitor, last_iteration / 2)?;
         }
         let before = monitor.stats.generated;
-        let goal_paths = iterate(engine, worker, &mut search, monitor, None)?;
+        let goal_paths =
+            iterate(engine, worker, &mut search, monitor, if all { Keep::All } else { Keep::Best })?;
         if goal_paths.is_empty() {
             let has_moved = search.conclude(worker.kernel);
             last_iteration = if has_moved { 0 } else { monitor.stats.generated - before };
@@ -62,7 +73,7 @@ fn probe<K: Kernel>(
         if monitor.stats.generated >= end || search.is_settled() {
             break;
         }
-        iterate(engine, worker, search, monitor, Some(ceiling))?;
+        iterate(engine, worker, search, monitor, Keep::BestUnder(ceiling))?;
     }
     Ok(())
 }

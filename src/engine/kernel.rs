@@ -1,7 +1,8 @@
 //! What the engine needs to know of a metric.
 
 use crate::{
-    puzzle::{Move, Position},
+    job::Job,
+    puzzle::Move,
     sys::{Lanes, MAX_LANES},
 };
 
@@ -31,7 +32,7 @@ pub(super) trait Kernel: Sync {
     const MARGIN: u32;
 
     /// The node of a board, with as many moves left as its estimate.
-    fn root(&self, position: &Position, slot: usize) -> Self::Node;
+    fn root(&self, job: &Job, slot: usize) -> Self::Node;
     /// The moves that the node has left beyond its estimate.
     fn spare(&self, node: &Self::Node) -> u32;
     /// The node under another bound: a multiple of `BOUND_STEP` away, and not below its estimate.

@@ -8,6 +8,7 @@
 //! the other boards, nor on the instruction set.
 
 mod alone;
+mod descent;
 mod kernel;
 mod multi_tile;
 mod queue;
@@ -23,38 +24,28 @@ use std::sync::atomic::AtomicUsize;
 
 use self::{kernel::Kernel, multi_tile::MultiTile, single_tile::SingleTile};
 use crate::{
+    job::{Findings, Job},
     pdb::{Automaton, Tables},
-    puzzle::{Frame, Move, Position},
-    search::{Control, Stats, Stop},
     sys::{Cpu, Threads},
 };
 
 /// The most tables in a set that the engine can use.
 pub const MAX_TABLES: usize = 4;
 
-/// The end of one board's search.
-pub struct Found {
-    /// One optimal solution, or all of them.
-    pub solutions: Result<Vec<Vec<Move>>, Stop>,
-    pub lower_bound: u32,
-    pub stats: Stats,
-}
-
-/// What a run needs beside its kernel.
+/// What a run needs beside its jobs.
 #[derive(Clone, Copy)]
 pub struct Engine<'a> {
     pub tables: &'a Tables,
-    /// `None` in the multi-tile metric.
+    /// If a job wants all solutions, it must keep them all. `None` in the multi-tile metric, and for
+    /// one solution from an exact table.
     pub automaton: Option<&'a Automaton>,
-    /// The goal's [`Frame::views`].
-    pub views: &'a [Frame],
-    /// Whether to find every solution that the automaton allows.
-    pub all: bool,
     pub cpu: Cpu,
     pub threads: &'a Threads,
-    pub control: Control<'a>,
     pub thresholds: Thresholds,
 }
+
+/// Takes the index of a job, and its findings.
+pub type Report<'a> = &'a (dyn Fn(usize, Findings) + Sync);
 
 /// The sizes at which a search changes its ways. None of them affects a length.
 #[derive(Clone, Copy)]
@@ -84,33 +75,36 @@ impl Default for Thresholds {
     }
 }
 
+impl Thresholds {
+    /// For queues that may take `bytes` on each thread, where stacks can take twice what they hold.
+    pub fn within(bytes: usize) -> Self {
+        let default = Self::default();
+        Self { branch_and_bound_bytes: default.branch_and_bound_bytes.min(bytes / 2), ..default }
+    }
+}
+
 impl Engine<'_> {
-    /// Solves boards that can reach the goal, and reports each with its index, in any order.
-    pub fn solve(&self, boards: &[&Position], report: &(dyn Fn(usize, Found) + Sync)) {
+    /// Does jobs whose goals have the tables' standard board, and reports them in any order.
+    pub fn solve(&self, jobs: &[Job], report: Report) {
+        let Some(views) = jobs.first().map(|job| job.target.views.len()) else { return };
         let index = &self.tables.index;
         match (self.automaton, index.blocks.wide, index.parts.len()) {
-            (None, ..) => self.run(&MultiTile::new(self), boards, report),
+            (None, ..) if self.tables.is_exact() => descent::solve(self, jobs, report),
+            (None, ..) => self.run(&MultiTile::new(self.tables, views), jobs, report),
             (Some(automaton), false, ..=2) => {
-                self.run(&SingleTile::<1, false>::new(self, automaton), boards, report)
+                self.run(&SingleTile::<1, false>::new(self.tables, automaton, views), jobs, report)
             }
             (Some(automaton), false, _) => {
-                self.run(&SingleTile::<2, false>::new(self, automaton), boards, report)
+                self.run(&SingleTile::<2, false>::new(self.tables, automaton, views), jobs, report)
             }
             (Some(automaton), true, _) => {
-                self.run(&SingleTile::<2, true>::new(self, automaton), boards, report)
+                self.run(&SingleTile::<2, true>::new(self.tables, automaton, views), jobs, report)
             }
         }
     }
 
-    /// Within a thread's share of the memory limit, where stacks can take twice what they hold.
-    fn branch_and_bound_bytes(&self) -> usize {
-        let share = self.control.memory_limit.map_or(usize::MAX, |limit| limit / self.threads.count() / 2);
-        self.thresholds.branch_and_bound_bytes.min(share)
-    }
-
-    fn run<K: Kernel>(&self, kernel: &K, boards: &[&Position], report: &(dyn Fn(usize, Found) + Sync)) {
+    fn run<K: Kernel>(&self, kernel: &K, jobs: &[Job], report: Report) {
         let next = AtomicUsize::new(0);
-        let workers = self.threads.count().min(boards.len());
-        self.threads.on_several(workers, || together::work(self, kernel, boards, &next, report));
+        self.threads.on_several(jobs.len(), || together::work(self, kernel, jobs, &next, report));
     }
 }

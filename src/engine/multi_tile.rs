@@ -4,13 +4,13 @@
 //! the tiles of a class apart, so a node carries its board as well.
 
 use super::{
-    Engine,
     kernel::{Batch, Kernel},
     queue,
 };
 use crate::{
+    job::Job,
     pdb::{Arrangement, Entry, Tables},
-    puzzle::{Board, Frame, Move, Position},
+    puzzle::{Board, Metric, Move, Shape},
     sys::{Lanes, One, prefetch},
 };
 
@@ -37,7 +37,9 @@ pub struct Node {
 
 pub struct MultiTile<'a> {
     tables: &'a Tables,
-    views: &'a [Frame],
+    shape: Shape,
+    /// How many views there are: 1 or 2.
+    views: usize,
     goal: Board,
     class_bits: usize,
     /// Each cell in both views.
@@ -47,8 +49,9 @@ pub struct MultiTile<'a> {
 }
 
 impl<'a> MultiTile<'a> {
-    pub fn new(engine: &Engine<'a>) -> Self {
-        let (shape, home) = (engine.views[0].shape(), engine.views[0].home());
+    pub fn new(tables: &'a Tables, views: usize) -> Self {
+        let pattern = &tables.index.parts[0].pattern;
+        let (shape, home) = (pattern.shape, pattern.home);
         let mirror = |cell: usize| (cell % shape.width() * shape.height() + cell / shape.width()) as u8;
         let line = |cell, step| {
             let onward = std::iter::successors(Some(cell), move |&cell| shape.source(cell, step));
@@ -56,9 +59,10 @@ impl<'a> MultiTile<'a> {
         };
         let axes = [[Move::Right, Move::Left], [Move::Down, Move::Up]];
         Self {
-            tables: engine.tables,
-            views: engine.views,
-            class_bits: engine.tables.index.parts[0].pattern.class_bits(),
+            tables,
+            shape,
+            views,
+            class_bits: pattern.class_bits(),
             goal: Board::from_tiles((0..shape.cells()).map(|label| label ^ home)),
             cells: std::array::from_fn(|cell| [cell as u8, mirror(cell)]),
             lines: std::array::from_fn(|cell| axes.map(|steps| steps.map(|step| line(cell, step)))),
@@ -127,16 +131,17 @@ impl Kernel for MultiTile<'_> {
     type Node = Node;
     type Scratch = [Vec<(Node, Entry)>; 2];
 
-    const BOUND_STEP: u32 = 1;
+    const BOUND_STEP: u32 = Metric::MultiTile.length_step();
     const MARGIN: u32 = 8;
 
-    fn root(&self, position: &Position, slot: usize) -> Node {
-        let frame = &self.views[0];
+    fn root(&self, job: &Job, slot: usize) -> Node {
+        let position = job.start;
+        let frame = &job.target.views[0];
         let board =
             Board::from_tiles(frame.standardise(position).into_iter().map(|label| label ^ frame.home()));
         let blank = frame.cell(position.blank()) as u8;
         let mut root = Node { board, blank, slot: slot as u8, path: EMPTY_PATH, ..Node::default() };
-        for (view, frame) in self.views.iter().enumerate() {
+        for (view, frame) in job.target.views.iter().enumerate() {
             root.views[view] = Arrangement::new(
                 &self.tables.index.parts[0].pattern,
                 frame.standardise(position).into_iter(),
@@ -165,7 +170,7 @@ impl Kernel for MultiTile<'_> {
     #[inline(always)]
     fn key(&self, node: &Node) -> u32 {
         // A single view counts twice.
-        let depths = u32::from(node.depths[0]) + u32::from(node.depths[usize::from(self.views.len() == 2)]);
+        let depths = u32::from(node.depths[0]) + u32::from(node.depths[usize::from(self.views == 2)]);
         let bonus = SLACK_WORTH * (2 * Self::left(node) - depths);
         let to_go = u32::from(node.board != self.goal);
         queue::key(One::from(u32::from(node.slot)), to_go.into(), Self::left(node).into(), bonus.into()).get()
@@ -176,7 +181,7 @@ impl Kernel for MultiTile<'_> {
     }
 
     fn follow(&self, mut root: Node, prefix: u64, moves: &mut Vec<Move>) -> Node {
-        let shape = self.views[0].shape();
+        let shape = self.shape;
         for shift in (0..prefix.ilog2()).step_by(4).rev() {
             let target = (prefix >> shift & 15) as usize;
             let step = shape.move_towards(root.blank.into(), target);
@@ -186,7 +191,7 @@ impl Kernel for MultiTile<'_> {
                 self.slide(&mut root, from as u8, step.is_vertical());
                 moves.push(step);
             }
-            for view in 0..self.views.len() {
+            for view in 0..self.views {
                 root.depths[view] =
                     self.tables.class_depth_beside(self.entry(&root, view), root.depths[view]);
             }
@@ -201,7 +206,7 @@ impl Kernel for MultiTile<'_> {
     fn expand<L: Lanes>(&self, batch: &mut Batch<Node, Self::Scratch>, count: usize) -> usize {
         let [across, down] = &mut batch.scratch;
         // A vertical move is horizontal in the mirror, where its entry is more likely in the cache.
-        let near = self.views.len() - 1;
+        let near = self.views - 1;
         for (parent, degree) in batch.parents[..count].iter().zip(&mut batch.degrees) {
             let before = across.len() + down.len();
             if parent.last_vertical != Some(false) {
@@ -214,14 +219,14 @@ impl Kernel for MultiTile<'_> {
         }
         for (children, near) in [(&mut *across, 0), (&mut *down, near)] {
             self.prune(children, near);
-            for (child, entry) in children.iter_mut().filter(|_| self.views.len() == 2) {
+            for (child, entry) in children.iter_mut().filter(|_| self.views == 2) {
                 *entry = self.entry(child, 1 - near);
                 prefetch(&self.tables.memory, entry.offset.get() as usize);
             }
         }
         let mut count = 0;
         for (children, far) in [(across, 1), (down, 0)] {
-            if self.views.len() == 2 {
+            if self.views == 2 {
                 self.prune(children, far);
             }
             for (child, _) in children.drain(..) {

@@ -6,10 +6,11 @@
 //! the bound falls to what is proved, and rises a step at a time as in plain IDA*. A search for all
 //! solutions has only plain iterations.
 
-use super::{Found, kernel::Kernel};
+use super::kernel::Kernel;
 use crate::{
+    job::{Findings, Job},
     puzzle::Move,
-    search::{Stats, Stop},
+    search::Stats,
 };
 
 /// A way from the root to the goal, of which only the first moves are recorded.
@@ -20,6 +21,7 @@ pub struct GoalPath {
 }
 
 pub struct Search<K: Kernel> {
+    /// The index of the job.
     pub board: usize,
     pub slot: usize,
     pub moves: Vec<Move>,
@@ -27,6 +29,8 @@ pub struct Search<K: Kernel> {
     root: K::Node,
     /// No solution of the whole board is shorter.
     pub lower_bound: u32,
+    /// Solutions of this length or more are of no interest.
+    too_long: u32,
     /// The moves from the root that this iteration allows.
     pub bound: u32,
     /// The moves that the next iteration allows beyond those proved necessary.
@@ -37,13 +41,31 @@ pub struct Search<K: Kernel> {
 }
 
 impl<K: Kernel> Search<K> {
-    pub fn new(board: usize, slot: usize, root: K::Node, margin: u32, stats: Stats) -> Self {
-        let bound = K::left(&root);
-        Self { board, slot, moves: Vec::new(), root, lower_bound: bound, bound, margin, best: None, stats }
+    pub fn new(kernel: &K, job: &Job, board: usize, slot: usize) -> Self {
+        let root = kernel.root(job, slot);
+        let bound = K::left(&root).max(job.lengths.start);
+        Self {
+            board,
+            slot,
+            moves: Vec::new(),
+            root: K::with_left(root, bound),
+            lower_bound: bound,
+            too_long: job.lengths.end,
+            bound,
+            margin: if job.all { 0 } else { K::MARGIN },
+            best: None,
+            stats: Stats { generated: 1, ..Stats::default() },
+        }
     }
 
-    pub fn is_solved(&self) -> bool {
-        K::left(&self.root) == 0
+    /// Whether it has reached the goal, or proved that no solution is short enough.
+    pub fn is_over(&self) -> bool {
+        K::left(&self.root) == 0 || self.lower_bound >= self.too_long
+    }
+
+    /// The moves, once it is over, if they are a solution.
+    pub fn solution(self) -> Option<Vec<Move>> {
+        (K::left(&self.root) == 0).then_some(self.moves)
     }
 
     /// The root with the moves that this iteration allows.
@@ -83,9 +105,11 @@ impl<K: Kernel> Search<K> {
         let shortest = self.best.filter(|_| self.is_settled());
         if let Some(path) = shortest {
             self.root = kernel.follow(self.root, path.prefix, &mut self.moves);
-            (self.best, self.margin) = (None, 0);
+            self.best = None;
+            self.margin = 0;
         }
-        self.bound = K::left(&self.root) + std::mem::take(&mut self.margin);
+        let room = self.too_long.saturating_sub(self.lower_bound + K::BOUND_STEP);
+        self.bound = K::left(&self.root) + std::mem::take(&mut self.margin).min(room);
         shortest.is_some()
     }
 
@@ -96,11 +120,9 @@ impl<K: Kernel> Search<K> {
         branch
     }
 
-    pub fn end(self, solved: Result<(), Stop>) -> Found {
-        Found {
-            solutions: solved.map(|()| vec![self.moves]),
-            lower_bound: self.lower_bound,
-            stats: self.stats,
-        }
+    /// The findings of a search that is over.
+    pub fn end(self) -> Findings {
+        let (lower_bound, stats) = (self.lower_bound, self.stats);
+        Findings::new(Ok(self.solution().into_iter().collect()), lower_bound, stats)
     }
 }

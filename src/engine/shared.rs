@@ -26,16 +26,25 @@ const PARENTS: usize = 128;
 /// The rounds between check-ins: about a tenth of a millisecond.
 const ROUNDS_PER_CHECK: usize = 32;
 
+/// What an iteration looks for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Keep {
+    /// Every path to the goal, which it returns.
+    All,
+    /// The shortest, which goes to the search.
+    Best,
+    /// The same, but only by way of nodes that rate no worse than this key.
+    BestUnder(u32),
+}
+
 /// Empties the worker's queue, which starts from the root if it is empty, or stops short once the
-/// search is settled. Drops the nodes that rate worse than `ceiling`.
-///
-/// If all solutions are wanted, returns the paths to the goal. Otherwise they go to the search.
+/// search is settled.
 pub fn iterate<K: Kernel>(
     engine: &Engine,
     worker: &mut Worker<K>,
     search: &mut Search<K>,
     monitor: &mut Monitor,
-    ceiling: Option<u32>,
+    keep: Keep,
 ) -> Result<BTreeSet<GoalPath>, Stop> {
     let slot = search.slot;
     let kernel = worker.kernel;
@@ -51,7 +60,7 @@ pub fn iterate<K: Kernel>(
         busy: 1,
         idle: 0,
     });
-    let iteration = Iteration { engine, slot, ceiling, state, changed: Condvar::new() };
+    let iteration = Iteration { engine, slot, keep, state, changed: Condvar::new() };
     thread::scope(|scope| {
         let recruit = || {
             while let Some(core) = engine.threads.claim_idle() {
@@ -76,7 +85,7 @@ pub fn iterate<K: Kernel>(
 struct Iteration<'a, 'c, K: Kernel> {
     engine: &'a Engine<'a>,
     slot: usize,
-    ceiling: Option<u32>,
+    keep: Keep,
     state: Mutex<State<'a, 'c, K>>,
     changed: Condvar,
 }
@@ -162,7 +171,8 @@ impl<K: Kernel> Iteration<'_, '_, K> {
             if is_large && worker.queues.can_split(self.slot) {
                 recruit();
             }
-            worker.queues.set_limits(Limits { ceiling: self.ceiling, stack });
+            let ceiling = if let Keep::BestUnder(key) = self.keep { Some(key) } else { None };
+            worker.queues.set_limits(Limits { ceiling, stack });
             worker.tighten(self.slot, bound);
             (stats, goal_paths) = self.rounds(worker);
         }
@@ -170,12 +180,13 @@ impl<K: Kernel> Iteration<'_, '_, K> {
 
     /// Passes on what a thread has found, and checks the limits.
     fn report(&self, state: &mut State<K>, worker: &Worker<K>, goal_paths: Vec<GoalPath>) {
-        match self.engine.all {
+        match self.keep == Keep::All {
             true => state.goal_paths.extend(goal_paths),
             false => goal_paths.into_iter().for_each(|path| state.search.offer(path)),
         }
         if state.search.is_branch_and_bound()
-            && worker.queues.len(self.slot) * size_of::<K::Node>() > self.engine.branch_and_bound_bytes()
+            && worker.queues.len(self.slot) * size_of::<K::Node>()
+                > self.engine.thresholds.branch_and_bound_bytes
         {
             state.search.lower_to_proved();
         }

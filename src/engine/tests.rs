@@ -1,42 +1,53 @@
 //! The paths that only very hard boards take, forced on easy ones by tiny thresholds.
 
-use std::{num::NonZeroUsize, sync::Mutex};
+use std::{num::NonZeroUsize, path::Path, sync::Mutex};
 
 use super::*;
 use crate::{
+    job::Target,
     pdb::{Partition, Store, Supply},
-    puzzle::{Goal, Metric, Shuffler},
+    puzzle::{Goal, Metric, Position, Shuffler},
+    search::Control,
     sys::lock,
 };
 
 /// A size, a metric and a weak partition.
 type Puzzle = (&'static str, Metric, &'static str);
 
-const PUZZLES: [Puzzle; 3] = [
+const PUZZLES: [Puzzle; 4] = [
     ("4x3", Metric::SingleTile, "3-3-3-2"),
     ("3x3", Metric::SingleTile, "2-2-2-2"),
+    ("6x3", Metric::SingleTile, "5-4-4-4"),
     ("5x2", Metric::MultiTile, "2-3-4"),
 ];
 
 /// The lengths and the nodes of some boards, which the engine gets `at_once` at a time.
-fn solve(puzzle: Puzzle, threads: usize, at_once: usize, thresholds: Thresholds) -> (Vec<u32>, Vec<u64>) {
+fn solve(
+    folder: &Path,
+    puzzle: Puzzle,
+    threads: usize,
+    at_once: usize,
+    thresholds: Thresholds,
+) -> (Vec<u32>, Vec<u64>) {
     let (size, metric, partition) = puzzle;
     let goal = Goal::Last.position(size.parse().unwrap()).unwrap();
-    let (store, threads) = (&Store::in_memory(), &Threads::new(NonZeroUsize::new(threads)));
-    let supply = Supply { store, threads, notify: &|_| {}, memory: None, must_keep: false };
-    let tables = &supply.tables(&Partition::parse(partition, &goal, metric).unwrap()).unwrap();
-    let views = &Frame::views(&goal);
-    let automaton = Automaton::keeping_all(views[0].shape());
+    let threads = &Threads::new(NonZeroUsize::new(threads));
+    let store = Store::at(folder);
+    let tables =
+        &Supply::new(&store, threads).tables(&Partition::parse(partition, &goal, metric).unwrap()).unwrap();
+    let target = Target::new(goal.clone(), metric);
+    let automaton = Supply::new(&store, threads).automaton(target.views[0].shape()).unwrap();
     let automaton = (metric == Metric::SingleTile).then_some(&automaton);
-    let (cpu, control) = (Cpu::best(), Control::default());
-    let engine = Engine { tables, automaton, views, all: false, cpu, threads, control, thresholds };
+    let engine = Engine { tables, automaton, cpu: Cpu::best(), threads, thresholds };
 
     let mut shuffler = Shuffler::new(1);
-    let boards: Vec<Position> = (0..24).map(|_| shuffler.uniform(&goal)).collect();
+    let draw = |_| if goal.pack().is_some() { shuffler.uniform(&goal) } else { shuffler.walk(&goal, 60) };
+    let boards: Vec<Position> = (0..24).map(draw).collect();
     let results = Mutex::new(vec![(0, 0); boards.len()]);
     for (batch, first) in boards.chunks(at_once).zip((0..).step_by(at_once)) {
-        engine.solve(&Vec::from_iter(batch), &|index, found| {
-            let moves = found.solutions.unwrap().remove(0);
+        let jobs: Vec<Job> = batch.iter().map(|board| Job::new(board, &target, Control::default())).collect();
+        engine.solve(&jobs, &|index, mut found| {
+            let moves = found.solutions.remove(0);
             assert_eq!(batch[index].after(&moves).unwrap(), goal);
             assert_eq!(metric.length(&moves), found.lower_bound);
             lock(&results)[first + index] = (found.lower_bound, found.stats.generated);
@@ -47,6 +58,7 @@ fn solve(puzzle: Puzzle, threads: usize, at_once: usize, thresholds: Thresholds)
 
 #[test]
 fn falling_back_probing_overflowing_and_sharing_keep_every_length() {
+    let folder = tempfile::tempdir().unwrap();
     let eager = Thresholds { hard: 20, sharing: 0, ..Thresholds::default() };
     let cramped = Thresholds { branch_and_bound_bytes: 30_000, ..eager };
     let cases = [
@@ -56,13 +68,13 @@ fn falling_back_probing_overflowing_and_sharing_keep_every_length() {
         Thresholds { depth_first_stack: 8, ..cramped },
     ];
     for puzzle @ (size, ..) in PUZZLES {
-        let (expected, nodes) = solve(puzzle, 1, 2, Thresholds::default());
+        let (expected, nodes) = solve(folder.path(), puzzle, 1, 2, Thresholds::default());
         let mut searches = vec![nodes];
         for thresholds in cases {
-            let (lengths, nodes) = solve(puzzle, 1, 2, thresholds);
+            let (lengths, nodes) = solve(folder.path(), puzzle, 1, 2, thresholds);
             assert_eq!(lengths, expected, "{size}");
             // Two boards at once, so that some threads are idle and others are not.
-            assert_eq!(solve(puzzle, 5, 2, thresholds).0, expected, "{size}");
+            assert_eq!(solve(folder.path(), puzzle, 5, 2, thresholds).0, expected, "{size}");
             assert!(size == "3x3" || !searches.contains(&nodes), "{size}: each threshold takes its own path");
             searches.push(nodes);
         }
@@ -71,9 +83,13 @@ fn falling_back_probing_overflowing_and_sharing_keep_every_length() {
 
 #[test]
 fn hard_boards_get_the_same_search_in_any_batch() {
+    let folder = tempfile::tempdir().unwrap();
     let puzzle = ("5x2", Metric::SingleTile, "2-2-2-3");
     for hard in [300, 1000, 3000] {
         let thresholds = Thresholds { hard, depth_first_stack: 8, ..Thresholds::default() };
-        assert_eq!(solve(puzzle, 1, 24, thresholds), solve(puzzle, 1, 1, thresholds));
+        assert_eq!(
+            solve(folder.path(), puzzle, 1, 24, thresholds),
+            solve(folder.path(), puzzle, 1, 1, thresholds)
+        );
     }
 }

@@ -9,15 +9,12 @@ use std::{
 };
 
 use super::{
-    Engine, Found, alone,
+    Engine, Report, alone,
     kernel::{Kernel, MAX_PARENTS, SLOTS},
     search::Search,
     worker::Worker,
 };
-use crate::{
-    puzzle::Position,
-    search::{Stats, Stop},
-};
+use crate::job::{Findings, Job};
 
 /// A board's nodes in a batch start at this many. Eight such shares hide the memory's latency, and
 /// larger ones stray from the best-first order by more than they gain.
@@ -26,19 +23,14 @@ const FIRST_SHARE: usize = 12;
 const EXPANSIONS_PER_EXTRA_NODE: u64 = 2048;
 
 /// Takes boards by way of `next` until there are none.
-pub fn work<K: Kernel>(
-    engine: &Engine,
-    kernel: &K,
-    boards: &[&Position],
-    next: &AtomicUsize,
-    report: &(dyn Fn(usize, Found) + Sync),
-) {
-    let report = |board, mut found: Found| {
-        let moves = found.solutions.iter_mut().flatten().flatten();
-        moves.for_each(|step| *step = engine.views[0].restore(*step));
-        report(board, found);
+pub fn work<K: Kernel>(engine: &Engine, kernel: &K, jobs: &[Job], next: &AtomicUsize, report: Report) {
+    let report = |board: usize, mut findings: Findings| {
+        let moves = findings.solutions.iter_mut().flatten();
+        moves.for_each(|step| *step = jobs[board].target.views[0].restore(*step));
+        report(board, findings);
     };
-    let is_hard = |search: &Search<K>| engine.all || search.stats.expanded >= engine.thresholds.hard;
+    let is_hard =
+        |search: &Search<K>| jobs[search.board].all || search.stats.expanded >= engine.thresholds.hard;
     let mut worker = Worker::new(kernel, engine.cpu);
     let mut searches: [Option<Search<K>>; SLOTS] = Default::default();
     let mut clock = Instant::now();
@@ -48,15 +40,16 @@ pub fn work<K: Kernel>(
         for (slot, held) in searches.iter_mut().enumerate() {
             while may_start && held.is_none() {
                 let board = next.fetch_add(1, Ordering::Relaxed);
-                let Some(position) = boards.get(board) else { break };
+                let Some(job) = jobs.get(board) else { break };
+                if let Err(stop) = job.control.may_go_on() {
+                    report(board, Findings::stopped(stop));
+                    continue;
+                }
                 clock = Instant::now();
-                let root = kernel.root(position, slot);
-                let stats = Stats { generated: 1, time: lap(&mut clock), ..Stats::default() };
-                let search = Search::new(board, slot, root, if engine.all { 0 } else { K::MARGIN }, stats);
-                if search.is_solved() {
-                    report(board, search.end(Ok(())));
-                } else if engine.control.is_cancelled() {
-                    report(board, search.end(Err(Stop::Cancelled)));
+                let mut search = Search::new(kernel, job, board, slot);
+                search.stats.time = lap(&mut clock);
+                if search.is_over() {
+                    report(board, search.end());
                 } else {
                     may_start = !is_hard(&search);
                     worker.begin(&search);
@@ -71,7 +64,7 @@ pub fn work<K: Kernel>(
         if shares == [0; SLOTS] {
             let Some(earliest) = searches.iter().flatten().min_by_key(|search| search.board) else { return };
             if let Some(search) = searches[earliest.slot].take() {
-                report(search.board, alone::finish(engine, &mut worker, search));
+                report(search.board, alone::finish(engine, &jobs[search.board], &mut worker, search));
             }
             clock = Instant::now();
             continue;
@@ -86,8 +79,8 @@ pub fn work<K: Kernel>(
             search.stats.expanded += u64::from(tally.expanded);
             search.stats.time += Duration::from_nanos(nanos_per_node * u64::from(tally.expanded));
             advance(search, &mut worker);
-            if let Some(search) = held.take_if(|search| search.is_solved()) {
-                report(search.board, search.end(Ok(())));
+            if let Some(search) = held.take_if(|search| search.is_over()) {
+                report(search.board, search.end());
                 clock = Instant::now(); // Waiting for the reader is not searching.
             }
         }
@@ -103,7 +96,7 @@ fn advance<K: Kernel>(search: &mut Search<K>, worker: &mut Worker<K>) {
     worker.tighten(search.slot, search.bound);
     if worker.queues.is_empty(search.slot) {
         search.conclude(worker.kernel);
-        if !search.is_solved() {
+        if !search.is_over() {
             worker.begin(search);
         }
     }

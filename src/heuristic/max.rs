@@ -1,5 +1,7 @@
 //! Heuristics that are chosen at run time, and the maximum of several.
 
+use std::sync::Arc;
+
 use super::{Classes, Heuristic, LinearConflict, Manhattan, Misplaced, Patterns, Slide, WalkingDistance};
 use crate::puzzle::Board;
 
@@ -7,7 +9,7 @@ use crate::puzzle::Board;
 macro_rules! any_of {
     ($($name:ident),*) => {
         pub(crate) enum Any {
-            $($name(Box<$name>),)*
+            $($name(Arc<$name>),)*
         }
 
         #[derive(Clone, Copy)]

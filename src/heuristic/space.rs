@@ -44,6 +44,7 @@ impl<M> Hash for TileState<M> {
 /// The blank moves up, left, right, then down, and never straight back: the order and the rule of
 /// Korf's published node counts. A board that cannot reach the goal makes IDA* run for ever, so
 /// check [`Position::can_reach`] first.
+#[derive(Clone, Debug)]
 pub struct TileSpace<'a, H, const MULTI_TILE: bool = false> {
     shape: Shape,
     goal: Board,

@@ -11,9 +11,8 @@ use crate::{
 };
 
 fn tables(goal: &Position, partition: &str, metric: Metric) -> Arc<Tables> {
-    let (store, threads) = (&Store::in_memory(), &Threads::new(None));
-    let supply = Supply { store, threads, notify: &|_| {}, memory: None, must_keep: false };
-    supply.tables(&Partition::parse(partition, goal, metric).unwrap()).unwrap().into()
+    let partition = Partition::parse(partition, goal, metric).unwrap();
+    Supply::new(&Store::in_memory(), &Threads::new(None)).tables(&partition).unwrap().into()
 }
 
 fn single_tile(goal: &Position, partition: &str) -> [Any; 5] {

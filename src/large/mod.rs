@@ -10,10 +10,11 @@ mod reduce;
 
 use std::time::Instant;
 
+pub use self::exact::prove;
 use self::{beam::Beam, reduce::Reduction};
 use crate::{
-    puzzle::{Move, Position},
-    search::{Control, Monitor, Stats, Stop},
+    job::{Findings, Job, Method, Target},
+    search::{Control, Monitor, Stop},
 };
 
 /// Effort is counted, not timed, so that runs repeat. This is the default, about a second's.
@@ -25,79 +26,51 @@ const BEAM_WORK: u64 = 37_500_000;
 const BEAM_SIDE: usize = 6;
 const EXACT_SIDE: usize = 3;
 
-/// The best that was found.
-#[derive(Clone)]
-pub struct Best {
-    pub moves: Vec<Move>,
-    pub lower_bound: u32,
-    pub stats: Stats,
-    /// Why the search was cut short, if it was.
-    pub stop: Option<Stop>,
-}
-
-impl Best {
-    pub fn is_optimal(&self) -> bool {
-        self.moves.len() as u32 == self.lower_bound
-    }
-
-    fn offer(&mut self, moves: Vec<Move>) {
-        let mut kept: Vec<Move> = Vec::with_capacity(moves.len());
-        for step in moves {
-            if kept.pop_if(|last| *last == step.opposite()).is_none() {
-                kept.push(step);
-            }
-        }
-        if kept.len() < self.moves.len() || self.moves.is_empty() {
-            self.moves = kept;
-        }
-    }
-
-    /// Runs IDA* until it has a proof or reaches a limit.
-    pub fn prove(&mut self, start: &Position, goal: &Position, control: Control) {
-        let (moves, lower_bound, stats) = exact::solve(start, goal, control);
-        self.lower_bound = self.lower_bound.max(lower_bound);
-        self.stats += stats;
-        self.stop = moves.map(|moves| self.moves = moves).err();
-    }
-}
-
 /// How hard to try.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
-    /// A sixteenth of the default, for something to fall back on.
+    /// Only for something to fall back on. It ends with [`Stop::Nodes`].
+    Fallback,
+    /// The same, after a brief try for a proof.
     Glance,
     /// The default, or with a time limit, twice as hard each time until that is reached.
     Full,
 }
 
-/// Solves a board that can reach `goal`.
-pub fn solve(start: &Position, goal: &Position, control: Control, effort: Effort) -> Best {
-    let started = Instant::now();
-    let rest = || control.after(started.elapsed());
-    let mut best = Best { moves: Vec::new(), lower_bound: 0, stats: Stats::default(), stop: None };
-    let shape = start.shape();
+fn prove_within(job: &Job, units: u64) -> Findings {
+    let shape = job.start.shape();
     let node_work = 10 + (shape.width() + shape.height()) as u64;
-    let proof = |units: u64| Control { node_limit: Some(PROOF_WORK / node_work * units), ..rest() };
+    prove(&job.under(Control { node_limit: Some(PROOF_WORK / node_work * units), ..job.control }))
+}
 
-    let (first, rounds) = match (effort, control.time_limit) {
+/// Gives a proof the default effort.
+pub fn try_to_prove(job: &Job) -> Findings {
+    prove_within(job, DEFAULT_EFFORT)
+}
+
+pub fn solve(job: &Job, effort: Effort) -> Findings {
+    let started = Instant::now();
+    let (start, Target { goal, metric, .. }) = (job.start, job.target);
+    let rest = || job.control.after(started.elapsed());
+    let (first, rounds) = match (effort, job.control.time_limit) {
+        (Effort::Fallback, _) => (0, 1),
         (Effort::Glance, _) => (1, 1),
         (Effort::Full, None) => (DEFAULT_EFFORT, 2),
         (Effort::Full, Some(_)) => (DEFAULT_EFFORT, usize::MAX),
     };
 
     // Under a time limit, leave most of it to the methods that always give something.
-    best.prove(
-        start,
-        goal,
-        Control { time_limit: control.time_limit.map(|limit| limit / 3), ..proof(first) },
-    );
+    let time_limit = job.control.time_limit.map(|limit| limit / 3);
+    let mut best = prove_within(&job.under(Control { time_limit, ..job.control }), first);
     if best.stop.is_none() {
         return best;
     }
+    best.method = Some(Method::new("beam", "linear-conflict"));
     let full = Reduction::new(start, goal, EXACT_SIDE);
-    let (corner, ..) = exact::solve(&full.start, &full.goal, Control::default());
-    best.offer(full.around(corner.expect("a search without limits ends in a solution")));
+    let corner = prove(&Job::new(&full.start, &Target::new(full.goal.clone(), *metric), Control::default()));
+    corner.solutions.into_iter().for_each(|corner| best.offer(&full.around(corner), *metric));
 
+    let shape = start.shape();
     let reduction =
         (shape.width().max(shape.height()) > BEAM_SIDE).then(|| Reduction::new(start, goal, BEAM_SIDE));
     // A short time limit still sees the first, narrow beam through.
@@ -108,22 +81,26 @@ pub fn solve(start: &Position, goal: &Position, control: Control, effort: Effort
             if let Some(reduction) = &reduction {
                 let corner =
                     Beam::new(&reduction.start, &reduction.goal, work).search(usize::MAX, &mut monitor)?;
-                corner.into_iter().for_each(|corner| best.offer(reduction.around(corner)));
+                corner.into_iter().for_each(|corner| best.offer(&reduction.around(corner), *metric));
             }
-            let whole = Beam::new(start, goal, work).search(best.moves.len(), &mut monitor)?;
-            whole.into_iter().for_each(|moves| best.offer(moves));
+            let whole = Beam::new(start, goal, work).search(best.solutions[0].len(), &mut monitor)?;
+            whole.into_iter().for_each(|moves| best.offer(&moves, *metric));
             Ok(())
         };
         best.stop = improve().err();
         best.stats += monitor.stats;
-        if units > DEFAULT_EFFORT && best.stop.is_none() && !best.is_optimal() {
-            best.prove(start, goal, proof(units));
+        if units > DEFAULT_EFFORT && best.stop.is_none() && !best.is_optimal(*metric) {
+            best = prove_within(&job.under(rest()), units).after(&best, *metric);
             best.stop = best.stop.filter(|&stop| stop != Stop::Nodes);
         }
-        if best.stop.is_some() || best.is_optimal() {
+        if best.stop.is_some() || best.is_optimal(*metric) {
             break;
         }
     }
+    best.stop = match effort {
+        Effort::Full => best.stop.filter(|&stop| stop == Stop::Cancelled),
+        _ => best.stop.filter(|&stop| stop != Stop::Memory).or(Some(Stop::Nodes)),
+    };
     best.stats.time = started.elapsed();
     best
 }

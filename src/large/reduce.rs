@@ -58,9 +58,15 @@ impl Reduction {
         Self { start: corner(&solver.position), goal: corner(&target), before: solver.moves, after }
     }
 
-    /// The whole solution, given the corner's.
+    /// The whole solution, given the corner's, less the moves that cancel.
     pub fn around(&self, corner: Vec<Move>) -> Vec<Move> {
-        [&self.before[..], &corner, &self.after].concat()
+        let mut kept: Vec<Move> = Vec::new();
+        for &step in self.before.iter().chain(&corner).chain(&self.after) {
+            if kept.pop_if(|last| *last == step.opposite()).is_none() {
+                kept.push(step);
+            }
+        }
+        kept
     }
 }
 

@@ -9,6 +9,7 @@ mod grid;
 mod grouper;
 mod lines;
 mod moves;
+mod names;
 mod reader;
 mod rows;
 mod table;
@@ -16,6 +17,8 @@ mod table;
 pub use error::{BoardError, Setting};
 pub use lines::decoded;
 pub use moves::{MAX_MOVES, MoveError, Notation};
+pub use names::UnknownName;
+pub(crate) use names::{by_name, name_of};
 pub use reader::{BoardReader, ReadError, parse_board};
 
 /// The start of some user's text, in quotes, with nothing in it that a terminal would act on.

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use crate::{
     puzzle::{Move, Shape},
-    search::Set,
+    search::{Control, Set, Stop},
 };
 
 const MAX_STATES: usize = 1 << 16;
@@ -63,11 +63,12 @@ impl Automaton {
     }
 
     /// Refuses as many short redundant strings as fit. Runs on the current rayon pool.
-    pub fn new(shape: Shape) -> Self {
-        let mut redundant: Vec<MoveString> =
-            (0..shape.cells()).into_par_iter().flat_map_iter(|cell| redundant_from(shape, cell)).collect();
+    pub fn new(shape: Shape, control: Control) -> Result<Self, Stop> {
+        let from_cell = |cell| control.may_go_on().map(|()| redundant_from(shape, cell));
+        let by_cell: Result<Vec<_>, Stop> = (0..shape.cells()).into_par_iter().map(from_cell).collect();
+        let mut redundant = by_cell?.concat();
         redundant.sort_by_key(|string| string.length);
-        Self::refusing(shape, redundant)
+        Ok(Self::refusing(shape, redundant))
     }
 
     /// Refuses only a move that undoes the last, and so keeps every optimal solution.

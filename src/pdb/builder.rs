@@ -4,16 +4,23 @@
 //! frontiers of the block's neighbours: a horizontal move is an OR of two sets, and a vertical one
 //! sends each rank through a map. A thread writes only to its own block, so nothing is locked.
 
+use std::sync::OnceLock;
+
 use rayon::prelude::*;
 
 use super::{
     cells::{Cells, before},
+    error::Error,
     index::{Index, Part, depth_bits},
 };
 use crate::{
     puzzle::{Metric, Move},
-    sys::{Memory, OutOfMemory},
+    search::{Control, Stop},
+    sys::Memory,
 };
+
+/// The blocks between looks at the deadline and the cancel token: under a millisecond of work.
+const BLOCKS_PER_CHECK: usize = 16;
 
 /// A move into a block.
 struct Edge {
@@ -118,7 +125,8 @@ pub fn build(
     part: &Part,
     table: &mut [u8],
     progress: &(dyn Fn(u64, u64) + Sync),
-) -> Result<Vec<u64>, OutOfMemory> {
+    control: Control,
+) -> Result<Vec<u64>, Error> {
     let graph = Graph::new(index, part);
     let blocks = graph.blocks.len();
     let words = graph.words;
@@ -130,7 +138,7 @@ pub fn build(
     // table too short for that.
     let mut spare = (table.len() < set_bytes).then(|| Memory::zeroed(set_bytes)).transpose()?;
     let seen = words_mut(&mut spare.as_deref_mut().unwrap_or(table)[..set_bytes]);
-    seen.par_chunks_mut(1 << 16).for_each(|chunk| chunk.fill(0));
+    seen.par_chunks_mut(1 << 16).try_for_each(|chunk| control.may_go_on().map(|()| chunk.fill(0)))?;
 
     let (home, rank) = (index.blocks.block_of(part.tiles, part.pattern.home), index.goal_rank(part));
     seen[home * words + rank / 64] = 1 << (rank % 64);
@@ -139,6 +147,7 @@ pub fn build(
     let mut in_frontier: Vec<usize> = (0..blocks).map(|block| usize::from(block == home)).collect();
     let mut in_seen = in_frontier.clone();
     let mut histogram = vec![1];
+    let stopped = OnceLock::new();
 
     for depth in 1usize.. {
         let sources: &[u64] = bytemuck::cast_slice(&frontier);
@@ -149,7 +158,12 @@ pub fn build(
             &mut in_seen,
         );
         let level = sets.into_par_iter().enumerate().map(|(block, (next, seen, columns, in_seen))| {
-            if *in_seen == part.ranks {
+            if block % BLOCKS_PER_CHECK == 0
+                && let Err(stop) = control.may_go_on()
+            {
+                stopped.get_or_init(|| stop);
+            }
+            if *in_seen == part.ranks || stopped.get().is_some() {
                 return 0;
             }
             let mut started = false;
@@ -173,6 +187,9 @@ pub fn build(
             fresh
         });
         in_frontier = level.collect();
+        if let Some(&stop) = stopped.get() {
+            return Err(stop.into());
+        }
         match in_frontier.iter().sum::<usize>() {
             0 => break,
             fresh => histogram.push(fresh as u64),
@@ -181,7 +198,7 @@ pub fn build(
         std::mem::swap(&mut frontier, &mut next);
     }
     drop((frontier, next));
-    lay_out(bytemuck::cast_slice(&columns), part, table);
+    lay_out(bytemuck::cast_slice(&columns), part, table, control)?;
     Ok(histogram)
 }
 
@@ -197,11 +214,12 @@ fn keep_unseen(reached: &mut [u64], seen: &mut [u64]) -> usize {
 }
 
 /// Turns the columns into the rows that searches read.
-fn lay_out(columns: &[u64], part: &Part, table: &mut [u8]) {
+fn lay_out(columns: &[u64], part: &Part, table: &mut [u8], control: Control) -> Result<(), Stop> {
     let words = part.ranks.div_ceil(64);
     // A job takes a whole cache line of each column.
-    table.par_chunks_mut(8 * 64 * part.row_bytes).enumerate().for_each(|(job, rows)| {
+    table.par_chunks_mut(8 * 64 * part.row_bytes).enumerate().try_for_each(|(job, rows)| {
         for byte in (0..part.row_bytes).step_by(8) {
+            control.may_go_on()?;
             for (rows, word) in rows.chunks_mut(64 * part.row_bytes).zip(8 * job..) {
                 let at = |column: usize| (8 * byte + column) * words + word;
                 let mut square = std::array::from_fn(|column| columns.get(at(column)).copied().unwrap_or(0));
@@ -211,7 +229,8 @@ fn lay_out(columns: &[u64], part: &Part, table: &mut [u8]) {
                 }
             }
         }
-    });
+        Ok(())
+    })
 }
 
 /// Transposes a square of bits by swapping ever smaller off-diagonal quarters.

@@ -1,4 +1,4 @@
-//! The full depth of an entry that has no parent to go by: count the steps downhill to the goal.
+//! Walks downhill to the goal, which give the full depth of an entry that has no parent to go by.
 
 use super::{
     index::{Entry, Part, Placement},
@@ -82,6 +82,33 @@ impl Tables {
     #[inline]
     fn is_below(&self, entry: Entry, residue: u8) -> bool {
         self.depth_beside(entry, residue) == residue.wrapping_sub(1)
+    }
+
+    /// The moves from a board down an [exact](Tables::is_exact) table to the goal, and how many
+    /// entries were read on the way.
+    pub fn descend(&self, labels: impl Iterator<Item = usize>, mut blank: usize) -> (Vec<Move>, u64) {
+        let (index, part) = (&self.index, &self.index.parts[0]);
+        let goal = Placement { occupied: part.tiles, rank: 0 };
+        let mut placement = Placement::new(part.tiles, labels);
+        let mut residue = self.residue(part, placement, blank);
+        let mut moves = Vec::with_capacity(32);
+        let mut read = 1;
+        // Only a table that was tampered with could lead on for ever, or nowhere.
+        while placement != goal && moves.len() < u8::MAX.into() {
+            let back = moves.last().copied().map(Move::opposite);
+            // Every neighbour is read, since a branch on each could not be predicted.
+            let mut below = (placement, blank, Move::Down);
+            for (step, from) in part.pattern.shape.moves(blank).filter(|&(step, _)| Some(step) != back) {
+                let next = index.slide(placement, from, blank, step.is_vertical());
+                let is_below = self.is_below(index.entry(part, next, from), residue);
+                below = std::hint::select_unpredictable(is_below, (next, from, step), below);
+                read += 1;
+            }
+            (placement, blank) = (below.0, below.1);
+            moves.push(below.2);
+            residue = residue.wrapping_sub(1);
+        }
+        (moves, read)
     }
 
     /// The depth of an entry of the multi-tile table.

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::sys::OutOfMemory;
+use crate::{search::Stop, sys::OutOfMemory};
 
 /// Why a file cannot be used as its table.
 #[derive(Debug, thiserror::Error)]
@@ -46,6 +46,9 @@ pub enum Error {
     File { path: PathBuf, damage: Damage },
     #[error(transparent)]
     Threads(#[from] io::Error),
+    /// The work was cancelled, or passed its deadline.
+    #[error(transparent)]
+    Stopped(#[from] Stop),
 }
 
 /// News of the tables, for progress bars and notices.

@@ -10,7 +10,10 @@ use crc32fast::Hasher;
 use rayon::prelude::*;
 
 use super::{catalog, error::Damage};
-use crate::sys::{Threads, read_at};
+use crate::{
+    search::Control,
+    sys::{Threads, read_at},
+};
 
 const MAGIC: &[u8; 8] = b"FIFTEEN\x1a";
 const VERSION: u32 = 1;
@@ -101,7 +104,15 @@ pub fn open(path: &Path, name: &str) -> Result<(File, Header), Damage> {
 
 /// Copies the table `name` into `contents` and checks the copy, so that nothing that happens to the
 /// file later can reach a search. A mapping could not promise that.
-pub fn load(path: &Path, name: &str, contents: &mut [u8], threads: &Threads) -> Result<Header, Damage> {
+///
+/// Once `control` says to stop, it fails as if the file could not be read.
+pub fn load(
+    path: &Path,
+    name: &str,
+    contents: &mut [u8],
+    threads: &Threads,
+    control: Control,
+) -> Result<Header, Damage> {
     let (file, header) = open(path, name)?;
     if header.bytes != contents.len() as u64 {
         return Err(Damage::Length);
@@ -112,6 +123,7 @@ pub fn load(path: &Path, name: &str, contents: &mut [u8], threads: &Threads) -> 
         for (chunk, at) in
             bytes.chunks_mut(CHUNK_BYTES).zip((HEADER_BYTES + index * share..).step_by(CHUNK_BYTES))
         {
+            control.may_go_on().map_err(io::Error::other)?;
             read_at(&file, chunk, at as u64)?;
             sum.update(chunk);
         }

@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::{
     blocks::Blocks,
     cells::{Cells, before},
+    error::Error,
     orders::{FACTORIAL, Reorder},
     pattern::Pattern,
     sequences::{Arrangement, Sequences},
@@ -98,6 +99,12 @@ impl Index {
 
     pub fn bytes(&self) -> usize {
         self.parts.iter().map(|part| part.bytes.len()).sum()
+    }
+
+    /// Fails if the tables are too large to be read.
+    pub fn check_size(&self) -> Result<(), Error> {
+        // A gather takes a signed 32-bit offset.
+        i32::try_from(self.bytes()).map(drop).map_err(|_| Error::TooLarge(self.bytes()))
     }
 
     /// The rank of the goal's order.

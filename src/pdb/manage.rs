@@ -14,11 +14,13 @@ use super::{
 };
 use crate::{
     puzzle::Metric,
-    sys::{Memory, Threads},
+    search::Control,
+    sys::{Memory, Threads, ensure_available},
 };
 
 /// A table file in a store.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Stored {
     /// The name of its table.
     pub name: String,
@@ -37,13 +39,31 @@ impl Store {
         threads: Option<NonZeroUsize>,
         notify: &(dyn Fn(Event) + Sync),
     ) -> Result<(), Error> {
-        let supply =
-            Supply { store: self, threads: &Threads::new(threads), notify, memory: None, must_keep: true };
+        self.build_under(partition, threads, notify, Control::default())
+    }
+
+    /// Like [`Store::build`], but stops at the deadline or the cancel token of `control`. The tables
+    /// that were finished by then are kept.
+    pub fn build_under(
+        &self,
+        partition: &Partition,
+        threads: Option<NonZeroUsize>,
+        notify: &(dyn Fn(Event) + Sync),
+        control: Control,
+    ) -> Result<(), Error> {
+        let threads = Threads::new(threads);
+        let supply = Supply { notify, control, must_keep: true, ..Supply::new(self, &threads) };
         let pattern = &partition.patterns[0];
         if pattern.metric == Metric::SingleTile {
             supply.automaton(pattern.shape)?;
         }
         supply.tables(partition).map(drop)
+    }
+
+    /// Whether there is a file for each table that can be loaded, or repaired if it is damaged.
+    pub(crate) fn has(&self, partition: &Partition) -> bool {
+        let is_ours = |name: String| !matches!(self.check(&name), None | Some(Err(Damage::Newer(_))));
+        partition.patterns.iter().map(ToString::to_string).all(is_ours)
     }
 
     /// The table files, by name. Other files in the folder are ignored.
@@ -62,13 +82,13 @@ impl Store {
         threads: Option<NonZeroUsize>,
         notify: &(dyn Fn(Event) + Sync),
     ) -> Result<(), Error> {
-        let supply =
-            Supply { store: self, threads: &Threads::new(threads), notify, memory: None, must_keep: true };
+        let threads = Threads::new(threads);
+        let supply = Supply { notify, ..Supply::new(self, &threads) };
         let damaged = |damage| Error::File { path: table.path.clone(), damage };
         let compare = |contents: &[u8], histogram: Vec<u64>| {
             let mut stored = Memory::zeroed(contents.len())?;
-            let header =
-                file::load(&table.path, &table.name, &mut stored, supply.threads).map_err(damaged)?;
+            let header = file::load(&table.path, &table.name, &mut stored, &threads, supply.control)
+                .map_err(damaged)?;
             if *stored == *contents && header.histogram == histogram {
                 Ok(())
             } else {
@@ -78,11 +98,11 @@ impl Store {
         file::open(&table.path, &table.name).map_err(damaged)?;
         match Kind::from_name(&table.name).ok_or_else(|| damaged(Damage::OtherTable))? {
             Kind::Automaton(shape) => {
-                compare(&supply.threads.in_pool(|| Automaton::new(shape))?.bytes, Vec::new())
+                compare(&threads.in_pool(|| Automaton::new(shape, supply.control))??.bytes, Vec::new())
             }
             Kind::Pattern(pattern) => {
                 let index = Index::new(&[pattern]);
-                supply.ensure_room(index.bytes() + scratch_bytes(&index.parts[0]))?;
+                ensure_available(index.bytes() + scratch_bytes(&index.parts[0]))?;
                 let mut contents = Memory::zeroed(index.bytes())?;
                 let histogram = supply.build(&index, &index.parts[0], &mut contents)?;
                 compare(&contents, histogram)

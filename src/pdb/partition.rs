@@ -24,6 +24,7 @@ pub struct Partition {
 /// Why a partition was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum PartitionError {
     #[error(
         "a partition is group sizes, such as 6-6-3, or groups of tiles, such as 1-5/6,7,9,10,13/8,11,12,14,15"

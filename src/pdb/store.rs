@@ -7,6 +7,8 @@ use std::{
     fs::{self, File, TryLockError},
     io,
     path::{Path, PathBuf},
+    thread,
+    time::Duration,
 };
 
 use etcetera::BaseStrategy;
@@ -16,7 +18,10 @@ use super::{
     file,
     pattern::{Pattern, standard_shape},
 };
-use crate::puzzle::Shape;
+use crate::{puzzle::Shape, search::Control};
+
+/// How often a taken lock is tried again. A blocking call could not be cancelled.
+const LOCK_POLL: Duration = Duration::from_millis(5);
 
 /// Where tables are kept between runs.
 ///
@@ -128,22 +133,38 @@ impl Store {
         }
     }
 
+    /// Opens it for writing, without which NFS refuses an exclusive lock (see `flock(2)`).
     fn lock_file(&self, name: &str) -> Result<File, Error> {
-        let (folder, path) = (self.folder().ok_or(Error::NoFolder)?, self.path(name, "lock")?);
-        fs::create_dir_all(folder).map_err(at(folder))?;
-        // Another user's lock file may be only readable, which is enough.
-        File::create(&path).or_else(|error| File::open(&path).or(Err(error))).map_err(at(folder))
+        let path = self.path(name, "lock")?;
+        let Ok(file) = File::create_new(&path) else {
+            return File::options().write(true).open(&path).map_err(at(&path));
+        };
+        // It stays empty, and the other users of a shared folder must be able to open it so too.
+        #[cfg(unix)]
+        let _ = file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        Ok(file)
     }
 
-    /// Waits to be the only builder of a table.
-    pub(super) fn lock(&self, name: &str, notify: &dyn Fn(Event)) -> Result<File, Error> {
-        let lock = self.lock_file(name)?;
-        // Where the file system has no locks, a table may be built twice, which is safe.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+    /// Waits to be the only builder of a table. Where no lock can be had it gives none, and the
+    /// table may be built twice, which is safe.
+    pub(super) fn lock(
+        &self,
+        name: &str,
+        notify: &dyn Fn(Event),
+        control: Control,
+    ) -> Result<Option<File>, Error> {
+        let folder = self.folder().ok_or(Error::NoFolder)?;
+        fs::create_dir_all(folder).map_err(at(folder))?;
+        let Ok(lock) = self.lock_file(name) else { return Ok(None) };
+        let is_taken = || matches!(lock.try_lock(), Err(TryLockError::WouldBlock));
+        if is_taken() {
             notify(Event::Waiting { table: name });
-            let _ = lock.lock();
+            while is_taken() {
+                control.may_go_on()?;
+                thread::sleep(LOCK_POLL);
+            }
         }
-        Ok(lock)
+        Ok(Some(lock))
     }
 
     pub(super) fn partial(&self, name: &str) -> Result<tempfile::NamedTempFile, Error> {

@@ -14,11 +14,17 @@ use super::{
 };
 use crate::{
     puzzle::Shape,
-    sys::{Memory, OutOfMemory, TRIVIAL_BYTES, Threads, available_memory},
+    search::Control,
+    sys::{Memory, OutOfMemory, Threads, ensure_available},
 };
 
-/// A gather takes a signed 32-bit offset.
-const MAX_BYTES: usize = i32::MAX as usize;
+/// The file of a table that is being built.
+struct Draft {
+    _lock: Option<File>,
+    partial: tempfile::NamedTempFile,
+    /// Where it goes once it is complete.
+    path: PathBuf,
+}
 
 /// The means to get tables.
 #[derive(Clone, Copy)]
@@ -26,38 +32,50 @@ pub(crate) struct Supply<'a> {
     pub store: &'a Store,
     pub threads: &'a Threads,
     pub notify: &'a (dyn Fn(Event) + Sync),
-    /// The most memory that a set of tables may take, building included.
-    pub memory: Option<usize>,
+    /// Is asked before the tables and their building come to take this many bytes in all.
+    pub reserve: &'a (dyn Fn(usize) -> Result<(), OutOfMemory> + Sync),
+    /// Its deadline and its cancel token stop the work.
+    pub control: Control<'a>,
     /// Whether it is an error that a table cannot be kept.
     pub must_keep: bool,
 }
 
-impl Supply<'_> {
-    /// Whether the store has a file for each table that can be loaded, or repaired if it is damaged.
-    pub fn is_stored(&self, partition: &Partition) -> bool {
-        let is_ours = |name: String| !matches!(self.store.check(&name), None | Some(Err(Damage::Newer(_))));
-        partition.patterns.iter().map(ToString::to_string).all(is_ours)
+impl<'a> Supply<'a> {
+    /// Says nothing, never stops, and takes what memory there is.
+    pub fn new(store: &'a Store, threads: &'a Threads) -> Self {
+        Self {
+            store,
+            threads,
+            notify: &|_| {},
+            reserve: &ensure_available,
+            control: Control::default(),
+            must_keep: false,
+        }
     }
 
     pub fn tables(&self, partition: &Partition) -> Result<Tables, Error> {
         self.store.sweep("partial");
         let index = Index::new(&partition.patterns);
-        if index.bytes() > MAX_BYTES {
-            return Err(Error::TooLarge(index.bytes()));
-        }
+        index.check_size()?;
         let missing = index
             .parts
             .iter()
             .filter(|part| !matches!(self.store.check(&part.pattern.to_string()), Some(Ok(()))));
         let scratch = missing.map(builder::scratch_bytes).max();
-        self.ensure_room(index.bytes() + scratch.unwrap_or(0))?;
+        (self.reserve)(index.bytes() + scratch.unwrap_or(0))?;
         if scratch.is_some() {
             (self.notify)(Event::Missing { partition: partition.name(), bytes: index.bytes() });
         }
         let mut memory = Memory::zeroed(index.bytes())?;
         for part in &index.parts {
             let contents = &mut memory[part.bytes.clone()];
-            self.obtain(&part.pattern.to_string(), contents, |contents| self.build(&index, part, contents))?;
+            self.obtain(&part.pattern.to_string(), contents, |contents| {
+                // A file can turn out to be damaged only when it is read.
+                if scratch < Some(builder::scratch_bytes(part)) {
+                    (self.reserve)(index.bytes() + builder::scratch_bytes(part))?;
+                }
+                self.build(&index, part, contents)
+            })?;
         }
         Ok(Tables { index, memory })
     }
@@ -65,25 +83,19 @@ impl Supply<'_> {
     pub fn automaton(&self, shape: Shape) -> Result<Automaton, Error> {
         let mut bytes = vec![0; Automaton::BYTES];
         self.obtain(&Kind::Automaton(shape).name(), &mut bytes, |bytes| {
-            bytes.copy_from_slice(&self.threads.in_pool(|| Automaton::new(shape))?.bytes);
+            bytes.copy_from_slice(&self.threads.in_pool(|| Automaton::new(shape, self.control))??.bytes);
             Ok(Vec::new())
         })?;
         Ok(Automaton { bytes })
     }
 
     pub(super) fn build(&self, index: &Index, part: &Part, contents: &mut [u8]) -> Result<Vec<u64>, Error> {
-        self.ensure_room(builder::scratch_bytes(part))?;
         let table = &part.pattern.to_string();
         let progress = |done, total| (self.notify)(Event::Building { table, done, total });
-        let histogram = self.threads.in_pool(|| builder::build(index, part, contents, &progress));
+        let histogram =
+            self.threads.in_pool(|| builder::build(index, part, contents, &progress, self.control));
         (self.notify)(Event::Built { table });
-        Ok(histogram??)
-    }
-
-    pub(super) fn ensure_room(&self, bytes: usize) -> Result<(), OutOfMemory> {
-        let is_allowed = self.memory.is_none_or(|limit| bytes <= limit);
-        let fits = is_allowed && (bytes < TRIVIAL_BYTES || bytes <= available_memory());
-        if fits { Ok(()) } else { Err(OutOfMemory { bytes }) }
+        histogram?
     }
 
     /// Fills `contents` from the table's file, or else by `build`, which returns the histogram.
@@ -96,9 +108,10 @@ impl Supply<'_> {
         if *self.store == Store::in_memory() && !self.must_keep {
             return build(contents).map(drop);
         }
-        let (_lock, mut partial, path) = match self.load_or_reserve(name, contents) {
+        let Draft { _lock, mut partial, path } = match self.load_or_begin(name, contents) {
             Ok(None) => return Ok(()),
-            Ok(Some(reserved)) => reserved,
+            Ok(Some(draft)) => draft,
+            Err(stopped @ Error::Stopped(_)) => return Err(stopped),
             Err(cause) => return self.not_kept(cause).and_then(|()| build(contents)).map(drop),
         };
         let histogram = build(contents)?;
@@ -108,26 +121,24 @@ impl Supply<'_> {
         kept.map(drop).or_else(|cause| self.not_kept(Error::Folder { path, cause }))
     }
 
-    /// Loads the table, or returns its lock, a file to write it to, and its path.
-    fn load_or_reserve(
-        &self,
-        name: &str,
-        contents: &mut [u8],
-    ) -> Result<Option<(File, tempfile::NamedTempFile, PathBuf)>, Error> {
+    /// Loads the table, or else begins its file.
+    fn load_or_begin(&self, name: &str, contents: &mut [u8]) -> Result<Option<Draft>, Error> {
         let path = self.store.path(name, "pdb")?;
-        let mut load = || file::load(&path, name, contents, self.threads);
+        let mut load = || file::load(&path, name, contents, self.threads, self.control);
         if load().is_ok() {
             return Ok(None);
         }
-        let lock = self.store.lock(name, self.notify);
+        let lock = self.store.lock(name, self.notify, self.control);
         // Whoever held the lock may have built it.
-        match load() {
+        let loaded = load();
+        self.control.may_go_on()?;
+        match loaded {
             Ok(_) => return Ok(None),
             Err(damage @ Damage::Newer(_)) => return Err(Error::File { path, damage }),
             Err(Damage::Unreadable(_)) if !path.exists() => {}
             Err(damage) => (self.notify)(Event::Damaged { path: &path, damage: &damage }),
         }
-        Ok(Some((lock?, self.store.partial(name)?, path)))
+        Ok(Some(Draft { _lock: lock?, partial: self.store.partial(name)?, path }))
     }
 
     fn not_kept(&self, cause: Error) -> Result<(), Error> {

@@ -1,7 +1,10 @@
 //! A set of tables in memory, and reading its entries.
 
 use super::index::{Entry, Index, Part, Placement};
-use crate::sys::{Bytes, Memory};
+use crate::{
+    puzzle::Metric,
+    sys::{Bytes, Memory},
+};
 
 /// The tables of a partition, end to end in one allocation, so that one gather reads them all.
 pub(crate) struct Tables {
@@ -10,6 +13,12 @@ pub(crate) struct Tables {
 }
 
 impl Tables {
+    /// Whether one single-tile table tracks every tile, so that its depths are the distances.
+    pub fn is_exact(&self) -> bool {
+        let pattern = &self.index.parts[0].pattern;
+        pattern.metric == Metric::SingleTile && pattern.size() + 1 == pattern.shape.cells()
+    }
+
     #[inline(always)]
     fn read(&self, entry: Entry) -> u32 {
         (entry.offset.gather(Bytes::new(&self.memory)) >> entry.bit).get()

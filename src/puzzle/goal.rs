@@ -3,7 +3,8 @@ use std::fmt;
 use super::{Move, Position, Shape};
 
 /// The position to reach.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Goal {
     /// The tiles in order, then the blank.
     #[default]

@@ -56,6 +56,20 @@ impl Metric {
         }
     }
 
+    /// A length in words, as in `1 move` and `2 multi-tile moves`.
+    pub fn describe(self, length: u32) -> String {
+        let kind = if self == Self::MultiTile { "multi-tile " } else { "" };
+        format!("{length} {kind}move{}", if length == 1 { "" } else { "s" })
+    }
+
+    /// The least difference between the lengths of two solutions of one board.
+    pub(crate) const fn length_step(self) -> u32 {
+        match self {
+            Self::SingleTile => 2,
+            Self::MultiTile => 1,
+        }
+    }
+
     /// Groups single-tile moves into the moves of this metric.
     pub fn split(self, moves: &[Move]) -> impl Iterator<Item = &[Move]> {
         moves.chunk_by(move |a, b| self == Self::MultiTile && a == b)
@@ -69,6 +83,13 @@ impl Metric {
     /// The length of `moves` in this metric.
     pub fn length(self, moves: &[Move]) -> u32 {
         self.split(moves).count() as u32
+    }
+}
+
+/// Writes [`Metric::name`].
+impl std::fmt::Display for Metric {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.pad(self.name())
     }
 }
 

@@ -34,8 +34,9 @@ impl<T: Clone + Eq + std::hash::Hash> Wave<T> {
         if self.open() == 0 {
             return Err(Stop::Exhausted);
         }
-        let (other_bytes, other_open, other_closed) =
-            other.map_or((0, 0, 0), |w| (w.tree.bytes(), w.open(), w.expanded));
+        let other_bytes = other.map_or(0, |wave| wave.tree.bytes());
+        let other_open = other.map_or(0, Self::open);
+        let other_closed = other.map_or(0, |wave| wave.expanded);
         let mut children = Vec::new();
         for parent in self.expanded..self.tree.nodes.len() {
             monitor.expand()?;

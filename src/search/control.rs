@@ -1,6 +1,7 @@
 //! Limits, cancelling and progress, and the counters that they rest on.
 
 use std::{
+    fmt,
     sync::atomic::{AtomicBool, Ordering},
     time::{Duration, Instant},
 };
@@ -17,6 +18,8 @@ const REPORT_EVERY: Duration = Duration::from_millis(100);
 pub struct Control<'a> {
     /// The longest it may run.
     pub time_limit: Option<Duration>,
+    /// The moment by which it must have stopped.
+    pub deadline: Option<Instant>,
     /// The most bytes its lists may take. By default, three quarters of what is available.
     pub memory_limit: Option<usize>,
     /// About the most nodes it may generate.
@@ -33,13 +36,33 @@ impl Control<'_> {
         Self { time_limit: self.time_limit.map(|limit| limit.saturating_sub(spent)), ..self }
     }
 
-    pub(crate) fn is_cancelled(&self) -> bool {
-        self.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed))
+    /// Fails if it is cancelled or past its deadline. These two also stop work that is not search.
+    pub(crate) fn may_go_on(&self) -> Result<(), Stop> {
+        if self.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed)) {
+            Err(Stop::Cancelled)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Stop::Time)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl fmt::Debug for Control<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Control")
+            .field("time_limit", &self.time_limit)
+            .field("deadline", &self.deadline)
+            .field("memory_limit", &self.memory_limit)
+            .field("node_limit", &self.node_limit)
+            .field("cancel", &self.cancel)
+            .finish_non_exhaustive()
     }
 }
 
 /// How far a search has come.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Progress {
     /// No path costs less than this.
     pub lower_bound: Cost,
@@ -92,9 +115,8 @@ impl<'a> Monitor<'a> {
             let next_bound_at = (earlier > 0.0).then(|| (later * later / earlier) as u64);
             watch(&Progress { lower_bound: self.lower_bound, stats, next_bound_at });
         }
-        if self.control.is_cancelled() {
-            Err(Stop::Cancelled)
-        } else if self.control.time_limit.is_some_and(|limit| stats.time >= limit) {
+        self.control.may_go_on()?;
+        if self.control.time_limit.is_some_and(|limit| stats.time >= limit) {
             Err(Stop::Time)
         } else if self.control.node_limit.is_some_and(|limit| stats.generated >= limit) {
             Err(Stop::Nodes)

@@ -1,9 +1,12 @@
 //! Iterative-deepening A* (Korf 1985).
 
+use std::ops::Range;
+
 use super::{Control, Cost, Monitor, Outcome, SearchSpace, Stop, Weight};
 
 /// The longest path of a recursive search. A longer one is [`Stop::Depth`], not a stack overflow.
 pub(super) const MAX_DEPTH: usize = 2500;
+pub(crate) const ANY_COST: Range<Cost> = 0..Cost::MAX;
 
 /// Runs depth-first searches under a rising bound on cost plus weighted estimate.
 ///
@@ -16,23 +19,26 @@ pub fn ida_star<S: SearchSpace>(
 ) -> Outcome<S::State> {
     let mut monitor = Monitor::new(control, space.estimate(&start));
     let found = match weight == Weight::ONE {
-        true => deepen(space, start, |estimate| estimate, weight, &mut monitor),
-        false => deepen(space, start, |estimate| weight.times(estimate), weight, &mut monitor),
+        true => deepen(space, start, |estimate| estimate, weight, ANY_COST, &mut monitor),
+        false => deepen(space, start, |estimate| weight.times(estimate), weight, ANY_COST, &mut monitor),
     };
     monitor.finish(found, weight.guarantee())
 }
 
+/// Tries only the bounds in `costs`, and ends with [`Stop::Exhausted`] past them.
+///
 /// `weigh` applies `weight`. It is separate so that the unweighted search does no multiplying.
-pub(super) fn deepen<S: SearchSpace>(
+pub(crate) fn deepen<S: SearchSpace>(
     space: &S,
     start: S::State,
     weigh: impl Fn(Cost) -> Cost,
     weight: Weight,
+    costs: Range<Cost>,
     monitor: &mut Monitor,
 ) -> Result<(Vec<S::State>, Cost), Stop> {
-    let next_bound = weigh(space.estimate(&start));
+    let next_bound = weigh(space.estimate(&start)).max(costs.start);
     let mut dive = Dive { space, weigh, monitor, bound: 0, next_bound, path: Vec::new(), end: None };
-    while dive.next_bound != Cost::MAX {
+    while dive.next_bound < costs.end {
         dive.bound = std::mem::replace(&mut dive.next_bound, Cost::MAX);
         dive.monitor.prove(weight.bound(dive.bound));
         dive.visit(&start, 0, 0);
@@ -42,6 +48,31 @@ pub(super) fn deepen<S: SearchSpace>(
         }
     }
     Err(Stop::Exhausted)
+}
+
+/// Adds to `paths` each way on from the end of `path` to a goal that costs at most `budget`.
+pub(crate) fn all_paths<S: SearchSpace>(
+    space: &S,
+    path: &mut Vec<S::State>,
+    budget: Cost,
+    paths: &mut Vec<Vec<S::State>>,
+    monitor: &mut Monitor,
+) -> Result<(), Stop> {
+    let Some(state) = path.last().cloned() else { return Ok(()) };
+    if space.is_goal(&state) {
+        paths.push(path.clone());
+        return monitor.has_room(paths.len() * size_of_val(&path[..])).then_some(()).ok_or(Stop::Memory);
+    }
+    let mut result = monitor.expand();
+    space.neighbours(&state, |child, step| {
+        monitor.stats.generated += 1;
+        if result.is_ok() && step.saturating_add(space.estimate(&child)) <= budget {
+            path.push(child);
+            result = all_paths(space, path, budget - step, paths, monitor);
+            path.pop();
+        }
+    });
+    result
 }
 
 struct Dive<'a, 'c, S: SearchSpace, W> {

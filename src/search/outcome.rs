@@ -1,9 +1,10 @@
-use std::time::Duration;
+use std::{fmt, time::Duration};
 
 use super::Cost;
 
 /// What a search cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Stats {
     /// The successors produced, over all iterations, plus one for the start.
     pub generated: u64,
@@ -32,6 +33,8 @@ impl std::ops::AddAssign for Stats {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "lowercase"))]
 pub enum Stop {
     #[error("no goal can be reached")]
     Exhausted,
@@ -80,6 +83,12 @@ impl Weight {
 
     pub(super) fn guarantee(self) -> Guarantee {
         if self == Self::ONE { Guarantee::Optimal } else { Guarantee::Within(self) }
+    }
+}
+
+impl fmt::Display for Weight {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{
     Control, Cost, Guarantee, Monitor, Outcome, Reversible, SearchSpace, Weight,
     breadth_first::{Wave, with_cost},
-    ida::deepen,
+    ida::{ANY_COST, deepen},
     tree::NodeId,
 };
 
@@ -25,7 +25,7 @@ pub fn perimeter<S: Reversible>(
             wave.widen(space, None, &mut monitor, |_| false)?;
         }
         let around = Around { space, wave };
-        let (mut path, _) = deepen(&around, start, |estimate| estimate, Weight::ONE, &mut monitor)?;
+        let (mut path, _) = deepen(&around, start, |estimate| estimate, Weight::ONE, ANY_COST, &mut monitor)?;
         let entry = path.pop().and_then(|state| around.inside(&state));
         path.extend(entry.into_iter().flat_map(|id| around.wave.tree.ancestry(id)));
         Ok(with_cost(path))

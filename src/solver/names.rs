@@ -2,10 +2,10 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::notation::quoted;
+use crate::notation::{UnknownName, by_name, name_of};
 
 /// A search algorithm.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Algorithm {
     /// With pattern databases the tuned IDA*, in which one iteration is a branch and bound. Otherwise
@@ -58,8 +58,8 @@ impl Algorithm {
     }
 }
 
-/// A heuristic, as a choice that is yet to meet its board.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// The name of a [`Heuristic`](crate::heuristic::Heuristic), which a solver makes for each goal.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Estimator {
     /// The pattern databases that suit the job.
@@ -97,24 +97,6 @@ impl Estimator {
             None => by_name(&Self::NAMED, text, ", pdb:SIZES, pdb:TILES, max:A+B"),
         }
     }
-}
-
-/// A name that is none of the choices.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{} is not one of {choices}", quoted(.name))]
-pub struct UnknownName {
-    name: String,
-    choices: String,
-}
-
-fn by_name<T: Clone>(named: &[(&str, T)], text: &str, others: &str) -> Result<T, UnknownName> {
-    let found = named.iter().find(|(name, _)| *name == text).map(|(_, value)| value.clone());
-    let choices = || named.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ") + others;
-    found.ok_or_else(|| UnknownName { name: text.into(), choices: choices() })
-}
-
-fn name_of<T: PartialEq>(named: &[(&'static str, T)], value: &T) -> &'static str {
-    named.iter().find(|(_, other)| other == value).map_or("", |(name, _)| name)
 }
 
 impl FromStr for Algorithm {

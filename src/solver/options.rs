@@ -1,16 +1,16 @@
 //! The choices that a solver is made with.
 
 use std::{
+    fmt,
     num::NonZeroUsize,
     sync::{Arc, atomic::AtomicBool},
     time::Duration,
 };
 
-use super::{Algorithm, Error, Estimator};
+use super::{Algorithm, Estimator, Wanted};
 use crate::{
-    heuristic::Max,
     pdb::{self, Store},
-    puzzle::{Board, Goal, Metric, Shape},
+    puzzle::{Goal, Metric},
     search::{Progress, Weight},
     sys::{Cpu, OutOfMemory},
 };
@@ -30,7 +30,8 @@ pub enum Event<'a> {
     Searching(&'a Progress),
 }
 
-/// How to solve. The default finds an optimal solution to the usual goal, as fast as it can.
+/// A solver's resources, and its default [`Request`](super::Request). The default finds an optimal
+/// solution to the usual goal, as fast as it can.
 ///
 /// ```
 /// use fifteen::{Goal, Metric, Options};
@@ -53,17 +54,18 @@ pub struct Options {
     pub all: bool,
     /// Over 16 cells, search until the answer is proved optimal.
     pub optimal: bool,
-    /// The longest search of one board. Over 16 cells, without `optimal`, all of it is used.
+    /// See [`Request::time_limit`](super::Request::time_limit).
     pub time_limit: Option<Duration>,
-    /// The most bytes for a search's lists, and for a set of tables. By default, what is available.
+    /// The most bytes for a search's lists, and for all tables together. By default, what is available.
     pub memory_limit: Option<usize>,
-    /// By default one for each core, and at most [`Options::MAX_THREADS`].
+    /// The most threads, up to [`Options::MAX_THREADS`]. By default one for each core. It never starts
+    /// more than four for each core.
     pub threads: Option<NonZeroUsize>,
     /// Where tables are kept. By default they are written to the user's cache folder.
     pub store: Store,
-    /// The instructions of the tuned engine. One that the processor lacks counts as portable.
+    /// The instructions of the tuned engine. Those that the processor lacks are refused.
     pub cpu: Cpu,
-    /// While this is set, every search stops.
+    /// While this is set, every request stops that has no token of its own.
     pub cancel: Arc<AtomicBool>,
     /// Who to tell of progress.
     pub observer: Option<Observer>,
@@ -94,51 +96,35 @@ impl Options {
     /// The most threads.
     pub const MAX_THREADS: usize = 1024;
 
-    /// Whether the choices ask for the tuned engine.
-    pub(super) fn is_tuned(&self) -> bool {
-        let has_tables = matches!(self.heuristic, Estimator::Pdb | Estimator::Partition(_));
-        self.algorithm == Algorithm::Ida && self.weight == Weight::ONE && has_tables
-    }
-
-    pub(super) fn check(&self) -> Result<(), Error> {
-        let is_nested = |part: &Estimator| matches!(part, Estimator::Max(_));
-        let fault = if self.threads.is_some_and(|threads| threads.get() > Self::MAX_THREADS) {
-            format!("the limit is {} threads", Self::MAX_THREADS)
-        } else if self.weight != Weight::ONE && !self.algorithm.is_weighted() {
-            format!("a weight applies to astar, ida and ida-plain, not to {}", self.algorithm)
-        } else if self.all && !self.is_tuned() {
-            "finding all optimal solutions takes the default algorithm with pattern databases and no weight"
-                .into()
-        } else if self.optimal && (self.weight != Weight::ONE || self.algorithm == Algorithm::Greedy) {
-            "a weighted or greedy search cannot prove a solution optimal".into()
-        } else if matches!(&self.heuristic, Estimator::Max(parts) if parts.len() > Max::PARTS || parts.iter().any(is_nested))
-        {
-            format!("max takes up to {} other heuristics", Max::PARTS)
-        } else {
-            return Ok(());
-        };
-        Err(Error::Unsupported(fault))
-    }
-
-    pub(super) fn check_shape(&self, shape: Shape) -> Result<(), Error> {
-        let (what, limit) = if self.metric == Metric::MultiTile {
-            ("the multi-tile metric".into(), Board::MAX_CELLS)
-        } else if !self.is_tuned() {
-            (format!("{} with the heuristic {}", self.algorithm, self.heuristic), Board::MAX_CELLS)
-        } else if self.all {
-            ("finding all optimal solutions".into(), pdb::MAX_CELLS)
-        } else {
-            return Ok(());
-        };
-        match shape.cells() <= limit {
-            true => Ok(()),
-            false => Err(Error::Unsupported(format!(
-                "{what} is for boards of up to {limit} cells, and this one is {shape}"
-            ))),
+    pub(super) fn wanted(&self) -> Wanted {
+        match (self.all, self.optimal) {
+            (true, _) => Wanted::All,
+            (false, true) => Wanted::Optimal,
+            (false, false) => Wanted::Best,
         }
     }
 
     pub(super) fn notify(&self, event: Event) {
         self.observer.iter().for_each(|observer| observer(event));
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Options")
+            .field("goal", &self.goal)
+            .field("metric", &self.metric)
+            .field("algorithm", &self.algorithm)
+            .field("heuristic", &self.heuristic)
+            .field("weight", &self.weight)
+            .field("all", &self.all)
+            .field("optimal", &self.optimal)
+            .field("time_limit", &self.time_limit)
+            .field("memory_limit", &self.memory_limit)
+            .field("threads", &self.threads)
+            .field("store", &self.store)
+            .field("cpu", &self.cpu)
+            .field("cancel", &self.cancel)
+            .finish_non_exhaustive()
     }
 }

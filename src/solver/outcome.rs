@@ -3,6 +3,8 @@
 use std::{fmt, sync::Arc};
 
 use crate::{
+    job::Method,
+    notation::MoveError,
     pdb::{self, PartitionError},
     puzzle::{Goal, IllegalMove, Move, Position},
     search::{Stats, Stop},
@@ -10,37 +12,50 @@ use crate::{
 
 /// A way from a board to the goal.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Solution {
     /// The single-tile moves, whatever the metric.
     pub moves: Vec<Move>,
-    /// The length in the solver's metric.
+    /// The length in the request's metric.
     pub length: u32,
     /// Whether it is proved that no solution is shorter.
     pub optimal: bool,
     /// No solution is shorter than this.
     pub lower_bound: u32,
-    /// With [`Options::all`](super::Options::all), every optimal solution, sorted. Otherwise empty.
+    /// With [`Wanted::All`](super::Wanted::All), every optimal solution, sorted. Otherwise empty.
     pub all: Vec<Vec<Move>>,
+    /// With [`Request::best_next`](super::Request::best_next), every move that begins an optimal
+    /// solution, as the single-tile moves it is made of. `None` unless all were settled within the limits.
+    pub best_next: Option<Vec<Vec<Move>>>,
     /// What the search cost, without the loading of tables.
     pub stats: Stats,
+    /// The search that gave the answer. A solved board needs none.
+    pub method: Option<Method>,
 }
 
 /// A search that was cut short.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{stop}; the board needs at least {lower_bound} moves")]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Limit {
     /// What stopped it.
     pub stop: Stop,
     /// No solution is shorter than this.
     pub lower_bound: u32,
-    /// The shortest solution that it had found, which only a board of over 16 cells has.
+    /// The shortest solution that it knew.
     pub best: Option<Vec<Move>>,
     /// What it cost.
     pub stats: Stats,
+    /// The search that was running, unless none had begun.
+    pub method: Option<Method>,
 }
 
 /// A board that cannot reach its goal.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Unsolvable {
     /// The named goals that it can reach.
     pub reachable: Vec<Goal>,
@@ -83,9 +98,15 @@ pub enum Error {
     /// The tables could not be had.
     #[error(transparent)]
     Tables(#[from] Arc<pdb::Error>),
-    /// A game under review has an illegal move.
+    /// A known solution does not end on the goal.
+    #[error("the moves to start from do not solve the board")]
+    NotASolution,
+    /// A game under review, or a known solution, has an illegal move.
     #[error(transparent)]
     IllegalMove(#[from] IllegalMove),
+    /// The text of a game is not moves.
+    #[error(transparent)]
+    Moves(#[from] MoveError),
     /// No board of the wanted depth was found.
     #[error("{0}")]
     OutOfReach(String),
@@ -94,28 +115,15 @@ pub enum Error {
     Inconsistent,
 }
 
-impl From<pdb::Error> for Error {
-    fn from(error: pdb::Error) -> Self {
-        Arc::new(error).into()
+impl Error {
+    /// The search that was running, if this is a limit that one reached.
+    pub fn method(&self) -> Option<&Method> {
+        if let Self::Limit(limit) = self { limit.method.as_ref() } else { None }
     }
 }
 
-/// What any of the searches ends with, before it is checked.
-pub(super) struct Attempt {
-    /// One solution, or all the optimal ones, or none.
-    pub solutions: Vec<Vec<Move>>,
-    pub stop: Option<Stop>,
-    pub lower_bound: u32,
-    pub stats: Stats,
-}
-
-impl Attempt {
-    pub fn new(solutions: Result<Vec<Vec<Move>>, Stop>, lower_bound: u32, stats: Stats) -> Self {
-        Self {
-            stop: solutions.as_ref().err().copied(),
-            solutions: solutions.unwrap_or_default(),
-            lower_bound,
-            stats,
-        }
+impl From<pdb::Error> for Error {
+    fn from(error: pdb::Error) -> Self {
+        Arc::new(error).into()
     }
 }

@@ -1,23 +1,32 @@
 //! Hints, and reviews of played games.
 
-use super::{Error, Solution, Solver};
-use crate::puzzle::{Metric, Move, Position};
+use super::{Algorithm, Error, Request, Solution, Solver, run::Run};
+use crate::{
+    puzzle::{Metric, Move, Position},
+    search::{Map, Weight},
+};
 
 /// The longest game whose moves are judged. Each takes a search and some memory.
 const MAX_JUDGED: u32 = 10_000;
 
 /// What to play next.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Hint {
     /// A solution from here. Its length is the number of moves still needed.
     pub solution: Solution,
     /// Every move that begins an optimal solution, each as the single-tile moves it is made of. If
-    /// `solution` is not proved optimal, only its own first move. Over 16 cells a move is left out
-    /// if no short enough solution was found after it.
+    /// those could not all be settled, only the first move of `solution`.
     pub best: Vec<Vec<Move>>,
 }
 
 impl Hint {
+    fn new(solution: Solution, metric: Metric) -> Self {
+        let best = solution.best_next.clone().unwrap_or_else(|| vec![first_move(metric, &solution)]);
+        Self { solution, best }
+    }
+
     /// The first tile to slide, unless the board is solved.
     pub fn next(&self) -> Option<Move> {
         self.solution.moves.first().copied()
@@ -26,6 +35,8 @@ impl Hint {
 
 /// A move that lost ground.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Mistake {
     /// How many moves of the metric came before it.
     pub index: usize,
@@ -41,8 +52,10 @@ pub struct Mistake {
 
 /// A played game, against the best play.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
 pub struct Review {
-    /// Its length in the solver's metric.
+    /// Its length in the request's metric.
     pub length: u32,
     /// The solver's own solution of the start board.
     pub reference: Solution,
@@ -72,21 +85,13 @@ impl Solver {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn hint(&self, board: &Position) -> Result<Hint, Error> {
-        let (solution, metric) = (self.solve(board)?, self.options.metric);
-        if !solution.optimal {
-            return Ok(Hint { best: vec![first_move(metric, &solution)], solution });
-        }
-        let longest = if metric == Metric::SingleTile { 1 } else { board.shape().cells() };
-        let runs = Move::ALL.into_iter().flat_map(|step| (1..=longest).map(move |count| vec![step; count]));
-        let (runs, boards): (Vec<_>, Vec<_>) =
-            runs.filter_map(|run| board.after(&run).ok().map(|next| (run, next))).unzip();
-        let mut best = Vec::new();
-        for (run, next) in runs.into_iter().zip(self.solve_all(&boards)) {
-            best.extend(
-                (next?.length < solution.length || run == first_move(metric, &solution)).then_some(run),
-            );
-        }
-        Ok(Hint { solution, best })
+        self.hint_for(&self.request(board.clone()))
+    }
+
+    /// [`Solver::hint`], for the board of a request and within its limits.
+    pub fn hint_for(&self, request: &Request) -> Result<Hint, Error> {
+        let solution = self.answer(&Request { best_next: can_prove(request), ..request.clone() })?;
+        Ok(Hint::new(solution, request.metric))
     }
 
     /// Judges each of `moves`, played from `board`. The game need not be finished.
@@ -103,24 +108,54 @@ impl Solver {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn review(&self, board: &Position, moves: &[Move]) -> Result<Review, Error> {
-        let (end, metric) = (board.after(moves)?, self.options.metric);
-        let can_judge = board.pack().is_some() && metric.length(moves) <= MAX_JUDGED;
-        let played: Vec<&[Move]> = metric.split(moves).filter(|_| can_judge).collect();
-        let mut boards = vec![board.clone()];
+        self.review_for(&self.request(board.clone()), moves)
+    }
+
+    /// [`Solver::review`], from the board of a request. Its limits are for the whole review.
+    pub fn review_for(&self, request: &Request, moves: &[Move]) -> Result<Review, Error> {
+        let (end, metric) = (request.start.after(moves)?, request.metric);
+        let is_finished = end == request.goal_position()?;
+        let length = metric.length(moves);
+        let can_judge = request.start.pack().is_some() && length <= MAX_JUDGED;
+        let played: Vec<&[Move]> = if can_judge { metric.split(moves).collect() } else { Vec::new() };
+        let mut boards = vec![request.start.clone()];
         for run in &played {
             boards.push(boards[boards.len() - 1].after(run)?);
         }
-        let mut solutions = self.solve_all(&boards).into_iter().collect::<Result<Vec<_>, _>>()?;
 
-        let mistake = |(index, (pair, board)): (usize, (&[Solution], Position))| {
-            let (loss, best) =
-                ((pair[1].length + 1).saturating_sub(pair[0].length), first_move(metric, &pair[0]));
-            (loss > 0).then(|| Mistake { index, board, played: played[index].to_vec(), best, loss })
+        // A board that comes up again is solved once.
+        let (mut requests, mut numbers) = (Vec::new(), Map::default());
+        for board in boards.iter().chain([&end]) {
+            numbers.entry(board).or_insert_with(|| {
+                let best_next = *board == end && can_prove(request);
+                requests.push(Request { best_next, ..request.about(board.clone()) });
+                requests.len() - 1
+            });
+        }
+        if request.start.pack().is_none() && !is_finished {
+            // Each of these searches uses all the time that it is given.
+            let share = request.time_limit.map(|limit| limit / requests.len() as u32);
+            requests.iter_mut().for_each(|request| request.time_limit = share);
+        }
+        let mut results = Vec::new();
+        Run::sharing(self, request.time_limit).answer_each(&requests, |result| results.push(result));
+        let solutions = results.into_iter().collect::<Result<Vec<_>, _>>()?;
+        let solution = |board: &Position| &solutions[numbers[board]];
+
+        let mistake = |(index, (pair, played)): (usize, (&[Position], &[Move]))| {
+            let (before, after) = (solution(&pair[0]), solution(&pair[1]));
+            let loss = (after.length + 1).saturating_sub(before.length);
+            let best = first_move(metric, before);
+            (loss > 0).then(|| Mistake { index, board: pair[0].clone(), played: played.to_vec(), best, loss })
         };
         let is_judged = can_judge && solutions.iter().all(|solution| solution.optimal);
         let mistakes =
-            is_judged.then(|| solutions.windows(2).zip(boards).enumerate().filter_map(mistake).collect());
-        let hint = (end != self.goal(board.shape())?).then(|| self.hint(&end)).transpose()?;
-        Ok(Review { length: metric.length(moves), reference: solutions.swap_remove(0), mistakes, end, hint })
+            is_judged.then(|| boards.windows(2).zip(played).enumerate().filter_map(mistake).collect());
+        let hint = (!is_finished).then(|| Hint::new(solution(&end).clone(), metric));
+        Ok(Review { length, reference: solution(&request.start).clone(), mistakes, end: end.clone(), hint })
     }
+}
+
+fn can_prove(request: &Request) -> bool {
+    request.weight == Weight::ONE && request.algorithm != Algorithm::Greedy
 }

@@ -1,186 +1,197 @@
-//! Sends boards of one shape to the search that suits them.
+//! Takes each task to the search of its route, and gathers those that can share the engine's batches.
 
-use std::sync::{
-    Mutex,
-    atomic::{AtomicUsize, Ordering},
+use std::{
+    sync::{
+        Arc, Mutex, OnceLock,
+        atomic::{AtomicUsize, Ordering},
+    },
+    time::{Duration, Instant},
 };
 
-use super::{Error, Estimator, Options, outcome::Attempt, plan::Plan, textbook};
+use super::{
+    Error, Solver,
+    route::{Route, Search},
+    tables::{Family, family},
+    textbook::{self, Prepared},
+};
 use crate::{
-    engine::{self, Engine},
-    large::{self, Best, Effort},
-    pdb::{self, Tables},
-    puzzle::Position,
-    search::{Control, Stats, Stop, default_memory_limit},
-    sys::{Threads, lock},
+    job::{Findings, Job},
+    large::{self, Effort},
+    pdb::{self, Partition},
+    search::{Control, Map, Stop, default_memory_limit},
+    sys::lock,
 };
 
-pub(super) struct Run<'a> {
-    pub plan: &'a Plan,
-    pub options: &'a Options,
-    pub threads: &'a Threads,
-    pub control: Control<'a>,
+#[derive(Clone)]
+pub(super) struct Task<'a> {
+    pub job: Job<'a>,
+    pub route: &'a Route,
 }
 
-/// Takes a board's index and the end of its search.
-type Report<'a> = &'a (dyn Fn(usize, Attempt) + Sync);
+/// Takes the index of a task, and what came of it. Each task is reported once.
+pub(super) type Report<'a> = &'a (dyn Fn(usize, Result<Findings, Error>) + Sync);
 
-impl Run<'_> {
-    /// Every board can reach the goal. After an error, some are not reported.
-    pub fn solve(&self, boards: &[&Position], report: Report) -> Result<(), Error> {
-        let Options { all, optimal, .. } = *self.options;
-        let is_large = self.plan.goal.pack().is_none();
-        let fits_engine = match &self.options.heuristic {
-            Estimator::Partition(text) => self.plan.partition(text)?.patterns.len() <= engine::MAX_TABLES,
-            _ => true,
-        };
-        if is_large && !all && !optimal {
-            self.approximate(boards, report);
-            Ok(())
-        } else if !fits_engine && (is_large || all) {
-            Err(Error::Unsupported(format!("this search takes at most {} groups", engine::MAX_TABLES)))
-        } else if is_large {
-            (0..)
-                .zip(boards)
-                .try_for_each(|(index, board)| self.prove(board, &|_, proof| report(index, proof)))
-        } else if self.options.is_tuned() && fits_engine {
-            self.tuned(boards, report)
-        } else {
-            let heuristic = self.plan.heuristic()?;
-            let solve = |board: &Position, control| {
-                textbook::solve(board, &self.plan.goal, &heuristic, self.options, control)
-            };
-            self.side_by_side(boards, solve, report);
-            Ok(())
-        }
+/// Tasks that are run together.
+#[derive(PartialEq, Eq, Hash)]
+enum Group<'a> {
+    Tuned { family: Family, all: bool, chosen: Option<&'a Partition> },
+    SideBySide,
+    OneByOne,
+}
+
+/// One call to a solver.
+pub(super) struct Run<'a> {
+    pub solver: &'a Solver,
+    /// When the time limit that all its searches share is up. Getting tables puts that off.
+    end: Mutex<Option<Instant>>,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(solver: &'a Solver) -> Self {
+        Self::sharing(solver, None)
     }
 
-    /// Starts on the quick tables, and moves to the best ones when their allowance is spent. On one
-    /// thread that point depends only on the boards so far, not on how they came in batches.
-    fn tuned(&self, boards: &[&Position], report: Report) -> Result<(), Error> {
-        let mut done = 0;
-        while done < boards.len() {
-            let tier = self.plan.tier()?;
-            let report = |index, attempt| report(done + index, attempt);
-            let Some(allowance) = &tier.allowance else {
-                return self.engine(&tier.tables, self.control, &boards[done..], &report);
+    pub fn sharing(solver: &'a Solver, time_limit: Option<Duration>) -> Self {
+        Self { solver, end: Mutex::new(time_limit.and_then(|limit| Instant::now().checked_add(limit))) }
+    }
+
+    /// The job, under the shared time limit too.
+    pub fn timed<'j>(&self, job: &Job<'j>) -> Job<'j> {
+        let deadline = job.control.deadline.into_iter().chain(*lock(&self.end)).min();
+        job.under(Control { deadline, ..job.control })
+    }
+
+    /// Gets tables, in time that does not count towards the shared limit.
+    pub fn untimed<T>(&self, get: impl FnOnce() -> T) -> T {
+        let Some(started) = lock(&self.end).map(|_| Instant::now()) else { return get() };
+        let got = get();
+        let mut end = lock(&self.end);
+        *end = end.and_then(|end| end.checked_add(started.elapsed()));
+        got
+    }
+
+    pub fn search(&self, tasks: &[Task], report: Report) {
+        // In the order of their first tasks, so that early results are not held up.
+        let (mut groups, mut numbers) = (Vec::<Vec<usize>>::new(), Map::default());
+        for (index, Task { job, route }) in tasks.iter().enumerate() {
+            let group = match &route.search {
+                Search::Tuned(chosen) => Group::Tuned {
+                    family: family(job.target),
+                    all: job.all,
+                    chosen: chosen.as_ref().map(|set| &set.partition),
+                },
+                Search::Textbook(_) | Search::Anytime => Group::SideBySide,
+                Search::Proof(_) => Group::OneByOne,
             };
-            let count = if self.threads.count() == 1 { 1 } else { self.threads.count() * (1 + done / 8) };
-            let (slice, unfinished) = (&boards[done..boards.len().min(done + count)], Mutex::new(Vec::new()));
-            let control = Control { node_limit: Some(allowance.left()), ..self.control };
-            self.engine(&tier.tables, control, slice, &|index, attempt| {
-                allowance.spend(attempt.stats.generated);
-                match attempt.stop {
-                    Some(Stop::Nodes) => lock(&unfinished).push((index, attempt)),
-                    _ => report(index, attempt),
+            let number = *numbers.entry(group).or_insert(groups.len());
+            groups.resize_with(groups.len().max(number + 1), Vec::new);
+            groups[number].push(index);
+        }
+        for indices in groups {
+            let group: Vec<&Task> = indices.iter().map(|&index| &tasks[index]).collect();
+            let report = |index: usize, result| report(indices[index], result);
+            match group[0].route.search {
+                Search::Tuned(_) => self.tuned(&group, &report),
+                Search::Proof(_) => {
+                    (0..).zip(group).for_each(|(index, task)| report(index, self.prove(task)))
                 }
-            })?;
-            for (index, first) in lock(&unfinished).drain(..) {
-                let control = self.control.after(first.stats.time);
-                let report = |_, second| report(index, continued(first.lower_bound, first.stats, second));
-                self.engine(&self.plan.tier()?.tables, control, &[slice[index]], &report)?;
+                Search::Textbook(_) | Search::Anytime => self.untuned(&group, &report),
             }
-            done += slice.len();
         }
-        Ok(())
     }
 
-    fn engine(
+    pub fn search_one(&self, task: &Task) -> Result<Findings, Error> {
+        only_result(|report| self.search(std::slice::from_ref(task), report))
+    }
+
+    fn untuned(&self, tasks: &[&Task], report: Report) {
+        let last = Mutex::new(None::<(&Route, Arc<Prepared>)>);
+        let solve = |index: usize, job: Job| {
+            let route = tasks[index].route;
+            let Search::Textbook(textbook) = &route.search else {
+                return Ok(large::solve(&self.timed(&job), Effort::Full));
+            };
+            let known = lock(&last).clone().filter(|(last, _)| std::ptr::eq(*last, route));
+            let prepared = match known {
+                Some((_, prepared)) => prepared,
+                None => self.untimed(|| self.solver.prepare(textbook, job.target, job.control))?.into(),
+            };
+            *lock(&last) = Some((route, prepared.clone()));
+            Ok(textbook::solve(&self.timed(&job), textbook, &prepared))
+        };
+        let jobs: Vec<Job> = tasks.iter().map(|task| task.job.clone()).collect();
+        self.side_by_side(&jobs, solve, &|index, result| report(index, result.or_else(stopped)));
+    }
+
+    /// Gives each thread a job and a share of the memory. A job that needs more than its share is
+    /// tried again alone, so the number of threads does not decide whether it is solved.
+    pub fn side_by_side<'j>(
         &self,
-        tables: &Tables,
-        control: Control,
-        boards: &[&Position],
-        report: Report,
-    ) -> Result<(), Error> {
-        let (automaton, Options { all, cpu, .. }) = (self.plan.automaton()?, self.options);
-        let (views, threads) = (&self.plan.views, self.threads);
-        let engine = Engine {
-            tables,
-            automaton: automaton.as_deref(),
-            views,
-            all: *all,
-            cpu: *cpu,
-            threads,
-            control,
-            thresholds: Default::default(),
-        };
-        engine.solve(boards, &|index, found| {
-            report(index, Attempt::new(found.solutions, found.lower_bound, found.stats))
-        });
-        Ok(())
-    }
-
-    /// Over 16 cells, any solution is an answer unless the user has broken off.
-    fn approximate(&self, boards: &[&Position], report: Report) {
-        let solve = |board: &Position, control| {
-            let best = large::solve(board, &self.plan.goal, control, Effort::Full);
-            Best { stop: best.stop.filter(|&stop| stop == Stop::Cancelled), ..best }.into()
-        };
-        self.side_by_side(boards, solve, report);
-    }
-
-    /// Over 16 cells, gets a solution to fall back on, then searches for a proof.
-    fn prove(&self, board: &Position, report: Report) -> Result<(), Error> {
-        let goal = &self.plan.goal;
-        let mut best = large::solve(board, goal, self.control, Effort::Glance);
-        let control = self.control.after(best.stats.time);
-        match best.stop {
-            _ if best.is_optimal() && !self.options.all => best.stop = None,
-            Some(Stop::Cancelled | Stop::Time) => {}
-            _ if goal.shape().cells() > pdb::MAX_CELLS => best.prove(board, goal, control),
-            _ => match self.plan.tier() {
-                Err(Error::Tables(error)) if matches!(*error, pdb::Error::OutOfMemory(_)) => {
-                    best.stop = Some(Stop::Memory)
-                }
-                tier => {
-                    return self.engine(&tier?.tables, control, &[board], &|index, mut proof| {
-                        proof.solutions.extend(proof.stop.map(|_| best.moves.clone()));
-                        report(index, continued(best.lower_bound, best.stats, proof));
-                    });
-                }
-            },
-        }
-        report(0, best.into());
-        Ok(())
-    }
-
-    /// Gives each thread a board and a share of the memory. A board that needs more than its share
-    /// is tried again alone, so the number of threads does not decide whether it is solved.
-    fn side_by_side<'c>(
-        &'c self,
-        boards: &[&Position],
-        solve: impl Fn(&Position, Control<'c>) -> Attempt + Sync,
+        jobs: &[Job<'j>],
+        solve: impl Fn(usize, Job<'j>) -> Result<Findings, Error> + Sync,
         report: Report,
     ) {
-        let (workers, next) = (self.threads.count().min(boards.len()), AtomicUsize::new(0));
-        let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < boards.len());
+        let workers = self.solver.threads().min(jobs.len());
+        let next = AtomicUsize::new(0);
+        let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < jobs.len());
         let crowded = Mutex::new(Vec::new());
         if workers > 1 {
-            let memory_limit = Some(self.control.memory_limit.unwrap_or_else(default_memory_limit) / workers);
-            self.threads.on_several(workers, || {
+            let memory_limit =
+                Some(self.solver.options.memory_limit.unwrap_or_else(default_memory_limit) / workers);
+            self.solver.threads.on_several(workers, || {
                 for index in std::iter::from_fn(take) {
-                    match solve(boards[index], Control { memory_limit, ..self.control }) {
-                        Attempt { stop: Some(Stop::Memory), .. } => lock(&crowded).push(index),
-                        attempt => report(index, attempt),
+                    match solve(index, jobs[index].under(Control { memory_limit, ..jobs[index].control })) {
+                        Ok(Findings { stop: Some(Stop::Memory), stats, .. }) => {
+                            lock(&crowded).push((index, stats.time))
+                        }
+                        result => report(index, result),
                     }
                 }
             });
         }
-        for index in lock(&crowded).drain(..).chain(std::iter::from_fn(take)) {
-            report(index, solve(boards[index], self.control));
+        let fresh = std::iter::from_fn(take).map(|index| (index, Duration::ZERO));
+        for (index, spent) in lock(&crowded).drain(..).chain(fresh) {
+            report(index, solve(index, jobs[index].under(jobs[index].control.after(spent))));
         }
+    }
+
+    /// Over 16 cells, gets a solution to fall back on, then searches for a proof.
+    fn prove(&self, task: &Task) -> Result<Findings, Error> {
+        let job = self.timed(&task.job);
+        let metric = job.target.metric;
+        let has_chosen_tables = matches!(task.route.search, Search::Proof(Some(_)));
+        let first = large::solve(&job, if has_chosen_tables { Effort::Fallback } else { Effort::Glance });
+        if first.stop != Some(Stop::Nodes) {
+            return Ok(first);
+        }
+        let mut rest =
+            Task { job: task.job.under(task.job.control.after(first.stats.time)), route: task.route };
+        if let Some(length) = first.length(metric).filter(|_| !job.all) {
+            rest.job.lengths.end = job.lengths.end.min(length);
+        }
+        if job.start.shape().cells() > pdb::MAX_CELLS {
+            return Ok(large::prove(&self.timed(&rest.job)).after(&first, metric));
+        }
+        let proof = match only_result(|report| self.tuned(&[&rest], report)) {
+            Err(Error::Tables(error)) if matches!(*error, pdb::Error::OutOfMemory(_)) => {
+                Findings::stopped(Stop::Memory)
+            }
+            proof => proof?,
+        };
+        Ok(proof.after(&first, metric))
     }
 }
 
-/// An attempt that followed another, which had proved `lower_bound` at the cost of `stats`.
-fn continued(lower_bound: u32, stats: Stats, mut attempt: Attempt) -> Attempt {
-    attempt.lower_bound = attempt.lower_bound.max(lower_bound);
-    attempt.stats += stats;
-    attempt
+fn only_result(run: impl FnOnce(Report)) -> Result<Findings, Error> {
+    let only = OnceLock::new();
+    run(&|_, result| drop(only.set(result)));
+    only.into_inner().unwrap_or(Err(Error::Inconsistent))
 }
 
-impl From<Best> for Attempt {
-    fn from(Best { moves, lower_bound, stats, stop }: Best) -> Self {
-        Self { solutions: vec![moves], stop, lower_bound, stats }
+/// Being stopped while getting tables is a limit like any other.
+pub(super) fn stopped(error: Error) -> Result<Findings, Error> {
+    match &error {
+        Error::Tables(cause) if let pdb::Error::Stopped(stop) = **cause => Ok(Findings::stopped(stop)),
+        _ => Err(error),
     }
 }

@@ -1,7 +1,16 @@
 //! Boards at an exact distance from the goal.
 
-use super::{Error, Solution, Solver};
-use crate::puzzle::{Frame, Position, Shape, Shuffler};
+use super::{
+    Error, Limit, Solver,
+    route::{Search, route},
+    run::Run,
+};
+use crate::{
+    job::Findings,
+    large,
+    puzzle::{Frame, Position, Shape, Shuffler},
+    search::{Stats, Stop},
+};
 
 /// The greatest single-tile distance from a goal with its blank in a corner, as width, height and
 /// moves (OEIS A151944).
@@ -24,6 +33,11 @@ const DRAWS: u32 = 100;
 const SMALL_TRIES: u32 = 400_000;
 const PACKED_TRIES: u32 = 4_000;
 const LARGE_TRIES: u32 = 8;
+/// The longest step of a climb: from uniform boards, and over 16 cells from the goal.
+const PACKED_STRIDE: usize = 16;
+const LARGE_STRIDE: u32 = 200;
+/// One step of the climb in this many may lose ground.
+const STEP_BACK_ODDS: usize = 16;
 
 impl Solver {
     /// A board whose optimal solution has exactly `depth` moves.
@@ -31,9 +45,11 @@ impl Solver {
     /// It draws uniform boards until one needs at least that many, and plays that board's optimal
     /// solution until `depth` are left. If a hundred draws fail, it tries short random walks from the
     /// deepest so far. Over 16 cells it uses walks alone, and only boards that it has proved. So the
-    /// boards of one depth are not all equally likely.
+    /// boards of one depth are not all equally likely. The time limit is for all of that together.
     pub fn scramble(&self, shape: Shape, depth: u32, shuffler: &mut Shuffler) -> Result<Position, Error> {
-        let (goal, metric) = (self.goal(shape)?, self.options.metric);
+        let goal = self.goal(shape)?;
+        let metric = self.options.metric;
+        let run = Run::sharing(self, self.options.time_limit);
         if let Some(most) = greatest_depth(&goal).filter(|&most| depth > most) {
             return Err(Error::OutOfReach(format!("no {shape} board needs more than {most} moves")));
         }
@@ -42,22 +58,37 @@ impl Solver {
             11..=16 => (DRAWS, PACKED_TRIES),
             _ => (0, LARGE_TRIES),
         };
-        let (mut deepest, mut reached) = (goal.clone(), 0);
+        let mut deepest = goal.clone();
+        let mut reached = 0;
         let mut failures = 0;
         for tried in 0.. {
             let stride = if draws == 0 {
-                depth.saturating_sub(reached).min(200) as usize
+                depth.saturating_sub(reached).min(LARGE_STRIDE) as usize
             } else {
-                1 + shuffler.below(16)
+                1 + shuffler.below(PACKED_STRIDE)
             };
             let board = if tried < draws { shuffler.uniform(&goal) } else { shuffler.walk(&deepest, stride) };
-            let Solution { moves, length, optimal, .. } = self.solve(&board)?;
+            let findings = run.try_to_prove(&board)?;
+            let (length, optimal) = (findings.lower_bound, findings.is_optimal(metric));
             if optimal && length >= depth {
-                return Ok(board.after(metric.prefix(&moves, (length - depth) as usize))?);
+                return Ok(board.after(metric.prefix(&findings.solutions[0], (length - depth) as usize))?);
+            } else if findings.stop == Some(Stop::Time) {
+                return Err(Error::OutOfReach(format!(
+                    "found no {shape} board of {depth} moves within the time limit; the search got to {reached}"
+                )));
+            } else if let Some(stop @ (Stop::Cancelled | Stop::Memory)) = findings.stop {
+                return Err(Box::new(Limit {
+                    stop,
+                    lower_bound: 0,
+                    best: None,
+                    stats: Stats::default(),
+                    method: None,
+                })
+                .into());
             }
             // Steps back now and then get the climb off a local peak.
             let is_climbing = draws > 0 && tried >= draws;
-            let steps_back = is_climbing && length + 2 >= reached && shuffler.below(16) == 0;
+            let steps_back = is_climbing && length + 2 >= reached && shuffler.below(STEP_BACK_ODDS) == 0;
             if optimal && (length >= reached || steps_back) {
                 (deepest, reached) = (board, length);
             }
@@ -69,6 +100,19 @@ impl Solver {
         Err(Error::OutOfReach(format!(
             "found no {shape} board that is proved to need {depth} moves; the search got to {reached}"
         )))
+    }
+}
+
+impl Run<'_> {
+    /// Searches as the options say, but spends nothing on a solution that is not proved.
+    fn try_to_prove(&self, board: &Position) -> Result<Findings, Error> {
+        let request = self.solver.request(board.clone());
+        let route = route(&request)?;
+        let task = self.task(&request, &route, &|_| {})?;
+        match route.search {
+            Search::Anytime => Ok(large::try_to_prove(&self.timed(&task.job))),
+            _ => self.search_one(&task),
+        }
     }
 }
 

@@ -1,62 +1,149 @@
 //! Turns a choice of algorithm, heuristic and metric into generic code.
 
-use super::{Algorithm, Options, outcome::Attempt};
+use std::sync::Arc;
+
+use super::{Algorithm, Error, Estimator, Request, Solver, route::Textbook};
 use crate::{
-    heuristic::{Any, Blind, Heuristic, Max, TileSpace},
-    puzzle::{Metric, Position},
-    search::{self, Control, Order},
+    heuristic::{
+        Any, Blind, Classes, Heuristic, LinearConflict, Manhattan, Max, Misplaced, Patterns, TileSpace,
+    },
+    job::{Findings, Job, Method, Target},
+    pdb::Partition,
+    puzzle::Metric,
+    search::{self, Control, Order, Weight},
 };
 
 /// About how many states perimeter search keeps round the goal. They stay in the cache.
 const PERIMETER_STATES: usize = 20_000;
 
-pub fn solve(
-    board: &Position,
-    goal: &Position,
-    heuristic: &Max,
-    options: &Options,
-    control: Control,
-) -> Attempt {
-    let job = Job { board, goal, options, control };
-    match (options.metric, &heuristic.parts[..]) {
-        (Metric::MultiTile, _) => job.run::<_, true>(heuristic),
-        (_, []) => job.run::<_, false>(&Blind),
-        (_, [Any::Misplaced(only)]) => job.run::<_, false>(&**only),
-        (_, [Any::Manhattan(only)]) => job.run::<_, false>(&**only),
-        (_, [Any::LinearConflict(only)]) => job.run::<_, false>(&**only),
-        (_, [Any::WalkingDistance(only)]) => job.run::<_, false>(&**only),
-        (_, [Any::Patterns(only)]) => job.run::<_, false>(&**only),
-        _ => job.run::<_, false>(heuristic),
-    }
+/// A textbook search's heuristic, made for its goal.
+pub(super) struct Prepared {
+    heuristic: Max,
+    method: Method,
 }
 
-struct Job<'a> {
-    board: &'a Position,
-    goal: &'a Position,
-    options: &'a Options,
-    control: Control<'a>,
-}
-
-impl Job<'_> {
-    fn run<H: Heuristic, const MULTI_TILE: bool>(self, heuristic: &H) -> Attempt {
-        let packed = TileSpace::<H, MULTI_TILE>::new(self.goal, heuristic).zip(self.board.pack());
-        let (space, board) = packed.expect("only boards of up to 16 cells come here");
-        let (start, weight, control) = (space.state(board), self.options.weight, self.control);
-        let outcome = match self.options.algorithm {
-            Algorithm::Ida | Algorithm::IdaPlain => search::ida_star(&space, start, weight, control),
-            Algorithm::AStar => search::best_first(&space, start, Order::Weighted(weight), control),
-            Algorithm::Dijkstra => search::best_first(&space, start, Order::Dijkstra, control),
-            Algorithm::Greedy => search::best_first(&space, start, Order::Greedy, control),
-            Algorithm::Bfs => search::breadth_first(&space, start, control),
-            Algorithm::Bidirectional => search::bidirectional(&space, start, control),
-            Algorithm::Perimeter => search::perimeter(&space, start, PERIMETER_STATES, control),
-            Algorithm::Rbfs => search::rbfs(&space, start, control),
-            Algorithm::Sma => search::sma_star(&space, start, usize::MAX, control),
+impl Prepared {
+    fn new(search: &Textbook, target: &Target, parts: Vec<Any>, name: &Estimator) -> Self {
+        let longest_move = match target.metric {
+            Metric::SingleTile => 1,
+            Metric::MultiTile => target.views[0].shape().height() as u32 - 1,
         };
-        Attempt::new(
-            outcome.path.map(|path| vec![space.moves(&path.states)]),
-            outcome.lower_bound,
-            outcome.stats,
-        )
+        let method = match search.weight == Weight::ONE {
+            true => Method::new(search.algorithm, name),
+            false => Method::new(format!("{} x{}", search.algorithm, search.weight), name),
+        };
+        Self { heuristic: Max { parts, longest_move }, method }
     }
+}
+
+impl Solver {
+    pub(super) fn prepare(
+        &self,
+        search: &Textbook,
+        target: &Target,
+        control: Control,
+    ) -> Result<Prepared, Error> {
+        let (parts, name) = self.parts(&search.heuristic, target, control)?;
+        Ok(Prepared::new(search, target, parts, &name))
+    }
+
+    /// The heuristics that `choice` is the maximum of, and its name with any tables spelled out.
+    fn parts(
+        &self,
+        choice: &Estimator,
+        target: &Target,
+        control: Control,
+    ) -> Result<(Vec<Any>, Estimator), Error> {
+        let goal = &target.goal;
+        let of_tables = |tables| match target.metric {
+            Metric::SingleTile => Any::Patterns(Patterns::new(goal, tables).into()),
+            Metric::MultiTile => Any::Classes(Classes::new(goal, tables).into()),
+        };
+        let part = match choice {
+            Estimator::None => return Ok((Vec::new(), Estimator::None)),
+            Estimator::Misplaced => Any::Misplaced(Misplaced::new(goal).into()),
+            Estimator::Manhattan => Any::Manhattan(Manhattan::new(goal).into()),
+            Estimator::LinearConflict => Any::LinearConflict(LinearConflict::new(goal).into()),
+            Estimator::WalkingDistance => Any::WalkingDistance(self.walking_distance(goal, control)?),
+            Estimator::Partition(text) => {
+                of_tables(self.tables(&Partition::parse(text, goal, target.metric)?, control)?)
+            }
+            Estimator::Pdb => {
+                let ladder = self.ladder(target)?;
+                let rung =
+                    if ladder.has_better() && ladder.best.is_ready() { &ladder.best } else { &ladder.quick };
+                let (rung, tables) = self.climb(&ladder, rung, control)?;
+                return Ok((vec![of_tables(tables)], Estimator::Partition(rung.set.partition.name().into())));
+            }
+            Estimator::Max(choices) => {
+                let each = choices.iter().map(|choice| self.parts(choice, target, control));
+                let (parts, names): (Vec<_>, Vec<_>) = each.collect::<Result<_, _>>()?;
+                return Ok((parts.into_iter().flatten().collect(), Estimator::Max(names)));
+            }
+        };
+        Ok((vec![part], choice.clone()))
+    }
+
+    /// The estimate of a request's heuristic for a board of up to 16 cells, and the bytes of its tables.
+    pub(crate) fn estimate(&self, request: &Request) -> Result<Option<(u32, usize)>, Error> {
+        let Some(board) = request.start.pack() else { return Ok(None) };
+        let heuristic =
+            if request.algorithm.is_informed() { request.heuristic.clone() } else { Estimator::None };
+        let search = Textbook { algorithm: request.algorithm, heuristic, weight: request.weight };
+        let control = Control { cancel: Some(&request.cancel), ..Control::default() };
+        let heuristic =
+            self.prepare(&search, &Target::new(request.goal_position()?, request.metric), control)?.heuristic;
+        Ok(Some((heuristic.value(heuristic.start(board)), heuristic.table_bytes())))
+    }
+}
+
+pub(super) fn solve(job: &Job, search: &Textbook, Prepared { heuristic, method }: &Prepared) -> Findings {
+    let findings = match (job.target.metric, &heuristic.parts[..]) {
+        (Metric::MultiTile, _) => run::<_, true>(job, search, heuristic),
+        (_, []) => run::<_, false>(job, search, &Blind),
+        (_, [Any::Misplaced(only)]) => run::<_, false>(job, search, &**only),
+        (_, [Any::Manhattan(only)]) => run::<_, false>(job, search, &**only),
+        (_, [Any::LinearConflict(only)]) => run::<_, false>(job, search, &**only),
+        (_, [Any::WalkingDistance(only)]) => run::<_, false>(job, search, &**only),
+        (_, [Any::Patterns(only)]) => run::<_, false>(job, search, &**only),
+        _ => run::<_, false>(job, search, heuristic),
+    };
+    findings.by(method)
+}
+
+/// What stands in for the engine until it has tables.
+pub(super) fn solve_without_tables(job: &Job) -> Findings {
+    let search = Textbook {
+        algorithm: Algorithm::IdaPlain,
+        heuristic: Estimator::LinearConflict,
+        weight: Weight::ONE,
+    };
+    let parts = vec![Any::LinearConflict(Arc::new(LinearConflict::new(&job.target.goal)))];
+    solve(job, &search, &Prepared::new(&search, job.target, parts, &search.heuristic))
+}
+
+fn run<H: Heuristic, const MULTI_TILE: bool>(job: &Job, search: &Textbook, heuristic: &H) -> Findings {
+    let packed = TileSpace::<H, MULTI_TILE>::new(&job.target.goal, heuristic).zip(job.start.pack());
+    let (space, board) = packed.expect("only boards of up to 16 cells are routed here");
+    let start = space.state(board);
+    let (weight, control) = (search.weight, job.control);
+    let outcome = match search.algorithm {
+        Algorithm::Ida | Algorithm::IdaPlain if weight == Weight::ONE => {
+            return job.plain_ida(&space, start, |path| space.moves(path));
+        }
+        Algorithm::Ida | Algorithm::IdaPlain => search::ida_star(&space, start, weight, control),
+        Algorithm::AStar => search::best_first(&space, start, Order::Weighted(weight), control),
+        Algorithm::Dijkstra => search::best_first(&space, start, Order::Dijkstra, control),
+        Algorithm::Greedy => search::best_first(&space, start, Order::Greedy, control),
+        Algorithm::Bfs => search::breadth_first(&space, start, control),
+        Algorithm::Bidirectional => search::bidirectional(&space, start, control),
+        Algorithm::Perimeter => search::perimeter(&space, start, PERIMETER_STATES, control),
+        Algorithm::Rbfs => search::rbfs(&space, start, control),
+        Algorithm::Sma => search::sma_star(&space, start, usize::MAX, control),
+    };
+    Findings::new(
+        outcome.path.map(|path| vec![space.moves(&path.states)]),
+        outcome.lower_bound,
+        outcome.stats,
+    )
 }

@@ -4,6 +4,8 @@ use std::{fs, path::Path};
 
 use sysinfo::System;
 
+use super::OutOfMemory;
+
 /// Less than this is taken without asking the system what there is.
 pub(crate) const TRIVIAL_BYTES: usize = 32 << 20;
 
@@ -12,6 +14,12 @@ pub(crate) const TRIVIAL_BYTES: usize = 32 << 20;
 /// files would count the page cache too.
 const CGROUPS: [[&str; 4]; 2] =
     [["", "", "memory.max", "anon "], ["memory", "memory", "memory.limit_in_bytes", "total_rss "]];
+
+/// Fails unless `bytes` more can be had, and still leave a search room to run.
+pub(crate) fn ensure_available(bytes: usize) -> Result<(), OutOfMemory> {
+    let fits = bytes < TRIVIAL_BYTES || bytes.saturating_add(TRIVIAL_BYTES) <= available_memory();
+    if fits { Ok(()) } else { Err(OutOfMemory { bytes }) }
+}
 
 /// The bytes that are left within the machine, its cgroups and its address space.
 pub(crate) fn available_memory() -> usize {

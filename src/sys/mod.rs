@@ -10,7 +10,7 @@ mod threads;
 
 use std::{fs::File, io};
 
-pub(crate) use available::{TRIVIAL_BYTES, address_space_left, available_memory};
+pub(crate) use available::{TRIVIAL_BYTES, address_space_left, available_memory, ensure_available};
 pub use lanes::Cpu;
 pub(crate) use lanes::{Bytes, Lanes, MAX_LANES, One, Row, Task, Vector};
 pub(crate) use memory::Memory;

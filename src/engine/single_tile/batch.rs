@@ -46,7 +46,7 @@ impl<const ROWS: usize, const WIDE: bool> SingleTile<'_, ROWS, WIDE> {
         );
         codec.generate::<L>(parents, [Move::Down, Move::Up], down);
         codec.generate::<L>(parents, [Move::Right, Move::Left], across);
-        if self.views.len() == 2 {
+        if self.views == 2 {
             codec.prefetch_entries::<L>(down, 1, false);
             codec.prefetch_entries::<L>(across, 0, false);
             codec.prune::<L>(down, 1);
@@ -61,7 +61,7 @@ impl<const ROWS: usize, const WIDE: bool> SingleTile<'_, ROWS, WIDE> {
             codec.prune::<L>(down, 0);
             codec.prune::<L>(across, 0);
         }
-        let other_shift = SLACK_SHIFT[self.views.len() - 1];
+        let other_shift = SLACK_SHIFT[self.views - 1];
         let mut count = 0;
         for list in [down, across] {
             codec.pack::<L>(

@@ -9,13 +9,13 @@ use self::node::{
     STATE, WORDS,
 };
 use super::{
-    Engine,
     kernel::{Batch, Kernel},
     queue,
 };
 use crate::{
+    job::Job,
     pdb::{Automaton, Placement, Tables},
-    puzzle::{Frame, Move, Position},
+    puzzle::{Metric, Move},
     sys::{Lanes, One, Row, Vector},
 };
 
@@ -24,12 +24,13 @@ pub struct SingleTile<'a, const ROWS: usize, const WIDE: bool> {
     codec: Codec<'a, ROWS, WIDE>,
     tables: &'a Tables,
     automaton: &'a Automaton,
-    views: &'a [Frame],
+    /// How many views there are: 1 or 2.
+    views: usize,
 }
 
 impl<'a, const ROWS: usize, const WIDE: bool> SingleTile<'a, ROWS, WIDE> {
-    pub fn new(engine: &Engine<'a>, automaton: &'a Automaton) -> Self {
-        Self { codec: Codec::new(engine.tables), tables: engine.tables, automaton, views: engine.views }
+    pub fn new(tables: &'a Tables, automaton: &'a Automaton, views: usize) -> Self {
+        Self { codec: Codec::new(tables), tables, automaton, views }
     }
 }
 
@@ -57,13 +58,14 @@ where
     type Node = [Row; ROWS];
     type Scratch = batch::Scratch;
 
-    const BOUND_STEP: u32 = 2;
+    const BOUND_STEP: u32 = Metric::SingleTile.length_step();
     const MARGIN: u32 = 10;
 
-    fn root(&self, position: &Position, slot: usize) -> Self::Node {
+    fn root(&self, job: &Job, slot: usize) -> Self::Node {
+        let position = job.start;
         let parts = &self.tables.index.parts;
         let mut entries = Vec::new();
-        for view in self.views {
+        for view in &job.target.views {
             let (labels, blank) = (view.standardise(position), view.cell(position.blank()));
             entries.extend(
                 parts.iter().map(|part| (part, Placement::new(part.tiles, labels.iter().copied()), blank)),
@@ -81,9 +83,9 @@ where
             estimates[view] += u32::from(depth);
         }
         let left = estimates[0].max(estimates[1]);
-        let blank = self.views[0].cell(position.blank());
+        let blank = job.target.views[0].cell(position.blank());
         words[HEAD] = left | (blank as u32) << BLANK_SHIFT | (slot as u32) << SLOT_SHIFT;
-        for view in 0..self.views.len() {
+        for view in 0..self.views {
             words[HEAD] |= ((left - estimates[view]) / 2) << SLACK_SHIFT[view];
         }
         words[STATE] |= Automaton::start(blank);
@@ -112,7 +114,7 @@ where
 
     #[inline]
     fn key(&self, node: &Self::Node) -> u32 {
-        key_of(One::from(node[0][HEAD]), SLACK_SHIFT[self.views.len() - 1]).get()
+        key_of(One::from(node[0][HEAD]), SLACK_SHIFT[self.views - 1]).get()
     }
 
     fn prefix(node: &Self::Node) -> u64 {
@@ -129,7 +131,7 @@ where
                 let made = PackedMove(
                     self.codec.blank_cells(words[HEAD]) + self.codec.heading(step) + u32::from(state),
                 );
-                for view in 0..self.views.len() {
+                for view in 0..self.views {
                     let lookup = self.codec.slide(&mut words, made, view, step.is_vertical() == (view == 0));
                     self.codec.read_entry(&mut words, view, lookup);
                 }

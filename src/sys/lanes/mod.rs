@@ -79,6 +79,17 @@ impl Cpu {
     }
 }
 
+/// Writes `portable`, `avx2` or `avx512`.
+impl std::fmt::Display for Cpu {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.pad(match self {
+            Self::Portable => "portable",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
+        })
+    }
+}
+
 /// Work that is generic over the vector width.
 pub(crate) trait Task {
     fn run<L: Lanes>(self);

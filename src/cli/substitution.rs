@@ -1,0 +1,29 @@
+//! Says so when what ran is not what the user named.
+
+use fifteen::{Algorithm, Estimator, Method};
+
+use super::console::Console;
+
+/// Gives a notice, once, for each of the named choices that `ran` did not follow.
+pub fn note(console: &Console, algorithm: Option<Algorithm>, heuristic: Option<&Estimator>, ran: &Method) {
+    let advice =
+        if &*ran.algorithm == "beam" { "; over 16 cells, IDA* and tables take --optimal" } else { "" };
+    let without_weight = ran.algorithm.split(' ').next().unwrap_or_default();
+    if let Some(algorithm) = algorithm.filter(|&algorithm| without_weight.parse() != Ok(algorithm)) {
+        console.note(&format!("--algorithm {algorithm} was not used: {ran} ran instead{advice}"));
+    }
+    let is_followed = |named| ran.heuristic.parse().is_ok_and(|used| is_meant_by(&used, named));
+    if let Some(heuristic) = heuristic.filter(|&heuristic| !is_followed(heuristic)) {
+        console.note(&format!("--heuristic {heuristic} was not used: {ran} ran instead{advice}"));
+    }
+}
+
+fn is_meant_by(used: &Estimator, named: &Estimator) -> bool {
+    match (used, named) {
+        (Estimator::Partition(_), Estimator::Pdb) => true,
+        (Estimator::Max(used), Estimator::Max(named)) => {
+            used.iter().zip(named).all(|(used, named)| is_meant_by(used, named))
+        }
+        _ => used == named,
+    }
+}

@@ -1,0 +1,43 @@
+//! What IDA* comes to when its table is exact: one walk downhill, which needs no queue.
+
+use std::{
+    sync::atomic::{AtomicUsize, Ordering},
+    time::Instant,
+};
+
+use super::{Engine, Report};
+use crate::{
+    job::{Findings, Job},
+    pdb::Tables,
+    search::Stats,
+};
+
+/// The boards that a thread takes at a time. Fewer do not repay starting it.
+const BOARDS_PER_TURN: usize = 256;
+
+pub fn solve(engine: &Engine, jobs: &[Job], report: Report) {
+    let next = AtomicUsize::new(0);
+    engine.threads.on_several(jobs.len() / BOARDS_PER_TURN, || {
+        loop {
+            let first = next.fetch_add(BOARDS_PER_TURN, Ordering::Relaxed);
+            let Some(turn) = jobs.get(first..) else { return };
+            let found: Vec<Findings> =
+                turn.iter().take(BOARDS_PER_TURN).map(|job| descend(engine.tables, job)).collect();
+            (first..).zip(found).for_each(|(index, findings)| report(index, findings));
+        }
+    });
+}
+
+fn descend(tables: &Tables, job: &Job) -> Findings {
+    if let Err(stop) = job.control.may_go_on() {
+        return Findings::stopped(stop);
+    }
+    let started = Instant::now();
+    let frame = &job.target.views[0];
+    let (mut moves, generated) =
+        tables.descend(frame.standardise(job.start).into_iter(), frame.cell(job.start.blank()));
+    moves.iter_mut().for_each(|step| *step = frame.restore(*step));
+    let length = moves.len() as u32;
+    let stats = Stats { generated, expanded: length.into(), time: started.elapsed(), ..Stats::default() };
+    Findings::new(Ok(vec![moves]), length, stats)
+}

@@ -1,0 +1,151 @@
+//! What every search of a board is given, and what every one gives back.
+
+use std::{fmt, ops::Range, sync::Arc};
+
+use crate::{
+    puzzle::{Frame, Metric, Move, Position},
+    search::{self, ANY_COST, Control, Monitor, SearchSpace, Stats, Stop, Weight},
+};
+
+/// A goal, made ready for the boards that share it.
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub goal: Position,
+    pub metric: Metric,
+    /// The goal's [`Frame::views`].
+    pub views: Vec<Frame>,
+}
+
+impl Target {
+    pub fn new(goal: Position, metric: Metric) -> Self {
+        Self { views: Frame::views(&goal), goal, metric }
+    }
+}
+
+/// One board to search. It can reach its goal.
+#[derive(Clone, Debug)]
+pub struct Job<'a> {
+    pub start: &'a Position,
+    pub target: &'a Target,
+    /// The lengths of interest. No solution is below the first, and the search may end with none
+    /// once it has proved that each is at least the last. Both are lengths that one could have.
+    pub lengths: Range<u32>,
+    /// Whether every optimal solution is wanted.
+    pub all: bool,
+    pub control: Control<'a>,
+}
+
+impl<'a> Job<'a> {
+    /// For one solution of any length.
+    pub fn new(start: &'a Position, target: &'a Target, control: Control<'a>) -> Self {
+        Self { start, target, lengths: ANY_COST, all: false, control }
+    }
+
+    pub fn under(&self, control: Control<'a>) -> Self {
+        Self { control, ..self.clone() }
+    }
+
+    /// Does the job by textbook IDA*, in a space whose paths `moves` turns into moves.
+    pub fn plain_ida<S: SearchSpace>(
+        &self,
+        space: &S,
+        start: S::State,
+        moves: impl Fn(&[S::State]) -> Vec<Move>,
+    ) -> Findings {
+        let mut monitor = Monitor::new(self.control, space.estimate(&start));
+        let lengths = self.lengths.clone();
+        let paths = match search::deepen(space, start, |cost| cost, Weight::ONE, lengths, &mut monitor) {
+            Ok((mut path, length)) if self.all => {
+                let mut paths = Vec::new();
+                path.truncate(1);
+                search::all_paths(space, &mut path, length, &mut paths, &mut monitor).map(|()| paths)
+            }
+            Err(Stop::Exhausted) => {
+                monitor.prove(self.lengths.end);
+                Ok(Vec::new())
+            }
+            found => found.map(|(path, _)| vec![path]),
+        };
+        let solutions = paths.map(|paths| paths.iter().map(|path| moves(path)).collect());
+        Findings::new(solutions, monitor.lower_bound, monitor.stats_now())
+    }
+}
+
+/// The search that really ran.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Method {
+    /// The name of an [`Algorithm`](crate::Algorithm), with the weight if there is one, as in
+    /// `astar x1.5`. Over 16 cells it can also be `beam`.
+    pub algorithm: Arc<str>,
+    /// The name of its heuristic, with the partition of any tables, as in `pdb:7-8`.
+    pub heuristic: Arc<str>,
+}
+
+impl Method {
+    pub(crate) fn new(algorithm: impl ToString, heuristic: impl ToString) -> Self {
+        Self { algorithm: algorithm.to_string().into(), heuristic: heuristic.to_string().into() }
+    }
+}
+
+/// Writes `astar with manhattan`.
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} with {}", self.algorithm, self.heuristic)
+    }
+}
+
+/// The outcome of a job.
+#[derive(Clone, Debug, Default)]
+pub struct Findings {
+    /// The best solution, or all the optimal ones, or none.
+    pub solutions: Vec<Vec<Move>>,
+    /// No solution is shorter.
+    pub lower_bound: u32,
+    pub stats: Stats,
+    /// Why the search was cut short, if it was.
+    pub stop: Option<Stop>,
+    pub method: Option<Method>,
+}
+
+impl Findings {
+    pub fn new(solutions: Result<Vec<Vec<Move>>, Stop>, lower_bound: u32, stats: Stats) -> Self {
+        let stop = solutions.as_ref().err().copied();
+        Self { solutions: solutions.unwrap_or_default(), lower_bound, stats, stop, method: None }
+    }
+
+    /// Of a search that never began.
+    pub fn stopped(stop: Stop) -> Self {
+        Self { stop: Some(stop), ..Self::default() }
+    }
+
+    pub fn by(self, method: &Method) -> Self {
+        Self { method: Some(method.clone()), ..self }
+    }
+
+    /// The length of the best solution.
+    pub fn length(&self, metric: Metric) -> Option<u32> {
+        self.solutions.first().map(|moves| metric.length(moves))
+    }
+
+    pub fn is_optimal(&self, metric: Metric) -> bool {
+        self.length(metric) == Some(self.lower_bound)
+    }
+
+    /// Keeps a solution if it is the shortest yet.
+    pub fn offer(&mut self, moves: &[Move], metric: Metric) {
+        if self.length(metric).is_none_or(|length| metric.length(moves) < length) {
+            self.solutions = vec![moves.to_vec()];
+        }
+    }
+
+    /// These findings, of a search that followed an `earlier` one of the same board.
+    pub fn after(mut self, earlier: &Self, metric: Metric) -> Self {
+        earlier.solutions.iter().take(1).for_each(|moves| self.offer(moves, metric));
+        self.lower_bound = self.lower_bound.max(earlier.lower_bound);
+        self.stats += earlier.stats;
+        self.method = self.method.or_else(|| earlier.method.clone());
+        self
+    }
+}

@@ -1,0 +1,276 @@
+//! Results as flat records of text and numbers: what the program writes as JSON or CSV.
+//!
+//! ```
+//! use fifteen::{Options, Solver, notation::Notation, record::{Record, Status}};
+//!
+//! let solver = Solver::new(Options { store: fifteen::pdb::Store::in_memory(), ..Options::default() })?;
+//! let request = solver.request("1 2 3/4 0 6/7 5 8".parse()?);
+//! let record = Record::of_answer(&request, &solver.answer(&request), Notation::Tile);
+//! assert_eq!((record.status, record.moves.as_deref()), (Some(Status::Solved), Some("UL")));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+use std::{collections::BTreeMap, fmt, sync::Arc};
+
+use crate::{
+    job::Method,
+    notation::Notation,
+    pdb,
+    puzzle::{Move, Position},
+    search::Stats,
+    solver::{Check, Error, Mistake, Request, Review, Solution},
+};
+
+/// What became of a board or a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "lowercase"))]
+#[non_exhaustive]
+pub enum Status {
+    /// There is a solution, or the game is one.
+    Solved,
+    /// The board cannot reach its goal.
+    Unsolvable,
+    /// A limit was reached, or the search was cancelled.
+    Limit,
+    /// The question could not be read, or was refused.
+    Invalid,
+    /// The game is legal, and ends short of the goal.
+    Unfinished,
+    /// The game has an illegal move.
+    Illegal,
+}
+
+impl Status {
+    /// The status of a request that ended in `error`.
+    pub fn of(error: &Error) -> Self {
+        match error {
+            Error::Unsolvable(_) => Self::Unsolvable,
+            Error::Limit(_) | Error::OutOfReach(_) => Self::Limit,
+            Error::Tables(cause)
+                if matches!(**cause, pdb::Error::OutOfMemory(_) | pdb::Error::Stopped(_)) =>
+            {
+                Self::Limit
+            }
+            _ => Self::Invalid,
+        }
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// A [`Mistake`], as written in a record.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct LostGround {
+    /// The number of the move, from 1.
+    #[cfg_attr(feature = "serde", serde(rename = "move"))]
+    pub number: usize,
+    /// The move.
+    pub played: String,
+    /// How many moves it added to the game.
+    pub loss: u32,
+    /// A best move there. Empty if the board was already solved.
+    pub best: String,
+}
+
+/// Declares [`Record`], with each field optional.
+macro_rules! record {
+    ($($(#[$doc:meta])* $field:ident: $type:ty,)*) => {
+        /// One result. A field that does not apply is `None`, and is left out when it is serialised.
+        #[derive(Clone, Debug, Default, PartialEq)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[non_exhaustive]
+        pub struct Record {
+            $(
+                $(#[$doc])*
+                #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+                pub $field: Option<$type>,
+            )*
+            /// Fields that were carried over from the input, under names that are not the record's own.
+            #[cfg_attr(feature = "serde", serde(flatten))]
+            pub kept: BTreeMap<String, String>,
+        }
+
+        impl Record {
+            /// The names of its own fields.
+            pub const FIELDS: &[&str] = &[$(stringify!($field)),*];
+        }
+    };
+}
+
+record! {
+    /// What the input called the board.
+    id: String,
+    /// The start.
+    board: Position,
+    /// The goal.
+    goal: Position,
+    /// What became of it.
+    status: Status,
+    /// The moves of the solution or the game, in the chosen metric.
+    length: u32,
+    /// Whether it is proved that no solution is shorter.
+    optimal: bool,
+    /// For a game, the optimum from its start, if that is proved.
+    optimal_length: u32,
+    /// No solution is shorter.
+    lower_bound: u32,
+    /// A letter or a number for each single-tile move.
+    moves: String,
+    /// What those mean.
+    notation: Notation,
+    /// Every optimal `moves`, if all were wanted.
+    solutions: Vec<String>,
+    /// Every move that begins an optimal solution: from the start, or from the end of a game.
+    best_next: Vec<String>,
+    /// The moves of a game that lost ground.
+    mistakes: Vec<LostGround>,
+    /// Where a game stops.
+    end: Position,
+    /// The moves still needed there.
+    remaining: u32,
+    /// The number of a game's illegal move.
+    illegal_move: u32,
+    /// What kept a legal game from being judged.
+    not_reviewed: String,
+    /// The search that ran. See [`Method`].
+    algorithm: Arc<str>,
+    /// Its heuristic.
+    heuristic: Arc<str>,
+    /// That heuristic's estimate for the start.
+    estimate: u32,
+    /// See [`Stats::generated`].
+    generated: u64,
+    /// See [`Stats::expanded`].
+    expanded: u64,
+    /// See [`Stats::time`].
+    seconds: f64,
+    /// See [`Stats::peak_open`].
+    peak_open: u64,
+    /// See [`Stats::peak_closed`].
+    peak_closed: u64,
+    /// What went wrong, or what is missing.
+    error: String,
+}
+
+impl Record {
+    /// Of input that could not be read.
+    pub fn invalid(cause: impl ToString) -> Self {
+        Self {
+            status: Some(Status::Invalid),
+            optimal: Some(false),
+            error: Some(cause.to_string()),
+            ..Self::default()
+        }
+    }
+
+    fn about(request: &Request) -> Self {
+        Self {
+            board: Some(request.start.clone()),
+            goal: request.goal.position(request.start.shape()),
+            ..Self::default()
+        }
+    }
+
+    /// Of a solver's answer to `request`.
+    pub fn of_answer(request: &Request, result: &Result<Solution, Error>, notation: Notation) -> Self {
+        let write = |moves: &Vec<Move>| notation.write(moves, &request.start);
+        let mut record = Self::about(request);
+        record.optimal = Some(result.as_ref().is_ok_and(|solution| solution.optimal));
+        record.status = Some(result.as_ref().map_or_else(Status::of, |_| Status::Solved));
+        record.error = result.as_ref().err().map(Error::to_string);
+        match result {
+            Ok(solution) => {
+                record.set_moves(request, &solution.moves, notation);
+                record.set_search(solution.lower_bound, &solution.stats, &solution.method);
+                record.solutions =
+                    (!solution.all.is_empty()).then(|| solution.all.iter().map(write).collect());
+                record.best_next =
+                    solution.best_next.as_ref().map(|best| runs(best, &request.start, request, notation));
+                if request.best_next && record.best_next.is_none() {
+                    record.error = Some("the best first moves could not all be proved".into());
+                }
+            }
+            Err(Error::Limit(limit)) => {
+                limit.best.iter().for_each(|best| record.set_moves(request, best, notation));
+                record.set_search(limit.lower_bound, &limit.stats, &limit.method);
+            }
+            Err(_) => {}
+        }
+        record
+    }
+
+    fn set_moves(&mut self, request: &Request, moves: &[Move], notation: Notation) {
+        self.length = Some(request.metric.length(moves));
+        self.moves = Some(notation.write(moves, &request.start));
+        self.notation = Some(notation);
+    }
+
+    fn set_search(&mut self, lower_bound: u32, stats: &Stats, method: &Option<Method>) {
+        self.lower_bound = Some(lower_bound);
+        self.algorithm = method.as_ref().map(|method| method.algorithm.clone());
+        self.heuristic = method.as_ref().map(|method| method.heuristic.clone());
+        self.generated = Some(stats.generated);
+        self.expanded = Some(stats.expanded);
+        self.seconds = Some(stats.time.as_nanos() as f64 / 1e9);
+        self.peak_open = stats.peak_open;
+        self.peak_closed = stats.peak_closed;
+    }
+
+    /// Of a game that was played from the board of `request`, and written in `notation`.
+    pub fn of_check(request: &Request, check: &Check, notation: Notation) -> Self {
+        let mut record = Self::about(request);
+        record.notation = Some(notation);
+        record.length = Some(check.length);
+        record.end = Some(check.end.clone());
+        record.illegal_move = check.illegal.as_ref().map(|_| check.length + 1);
+        let (status, mut problem) = match (&check.review, &check.illegal) {
+            (Some(Err(Error::Unsolvable(cause))), _) => (Status::Unsolvable, cause.to_string()),
+            (_, Some(fault)) => (Status::Illegal, format!("Move {} is illegal: {fault}.", check.length + 1)),
+            _ if check.solves => (Status::Solved, String::new()),
+            _ => (
+                Status::Unfinished,
+                format!("The board is not solved after {}.", request.metric.describe(check.length)),
+            ),
+        };
+        if check.solves_if_flipped {
+            let way = if notation == Notation::Tile { "blank goes" } else { "tile slides" };
+            problem += &format!(" The letters do solve it when read as the way the {way}.");
+        }
+        record.status = Some(status);
+        record.error = (!check.solves).then_some(problem);
+        match &check.review {
+            Some(Ok(review)) => record.set_review(request, review, notation),
+            Some(Err(Error::Unsolvable(_))) | None => {}
+            Some(Err(error)) => record.not_reviewed = Some(error.to_string()),
+        }
+        record
+    }
+
+    fn set_review(&mut self, request: &Request, review: &Review, notation: Notation) {
+        let Review { length, reference, mistakes, end, hint } = review;
+        let lost_ground = |mistake: &Mistake| LostGround {
+            number: mistake.index + 1,
+            played: notation.write_grouped(&mistake.played, &mistake.board, request.metric),
+            loss: mistake.loss,
+            best: notation.write_grouped(&mistake.best, &mistake.board, request.metric),
+        };
+        self.optimal = Some(hint.is_none() && *length == reference.lower_bound);
+        self.optimal_length = reference.optimal.then_some(reference.length);
+        self.lower_bound = Some(reference.lower_bound);
+        self.mistakes = mistakes.as_ref().map(|mistakes| mistakes.iter().map(lost_ground).collect());
+        self.remaining = hint.as_ref().map(|hint| hint.solution.length);
+        self.best_next = hint.as_ref().map(|hint| runs(&hint.best, end, request, notation));
+    }
+}
+
+/// Writes moves of the request's metric, each of which can be made on `board`.
+fn runs(runs: &[Vec<Move>], board: &Position, request: &Request, notation: Notation) -> Vec<String> {
+    runs.iter().map(|run| notation.write_grouped(run, board, request.metric)).collect()
+}

@@ -1,0 +1,171 @@
+//! From requests to tasks, and from their findings to checked results, in order.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex},
+};
+
+use super::{
+    Error, Event, Limit, Request, Solution, Unsolvable, Wanted,
+    route::{Route, is_same_route, route},
+    run::{Run, Task},
+};
+use crate::{
+    job::{Findings, Job},
+    puzzle::Move,
+    search::{Control, Progress, Stats, Stop},
+    sys::lock,
+};
+
+/// Finding the best first moves takes further passes over a batch, so its results wait for its end.
+const BEST_NEXT_BATCH_PER_THREAD: usize = 128;
+
+impl Run<'_> {
+    pub fn answer_each(&self, requests: &[Request], mut deliver: impl FnMut(Result<Solution, Error>) + Send) {
+        let batch = match requests.iter().any(|request| request.best_next) {
+            true => BEST_NEXT_BATCH_PER_THREAD * self.solver.threads(),
+            false => usize::MAX,
+        };
+        requests.chunks(batch).for_each(|requests| self.answer_batch(requests, &mut deliver));
+    }
+
+    fn answer_batch(&self, requests: &[Request], deliver: impl FnMut(Result<Solution, Error>) + Send) {
+        let in_order = Mutex::new(InOrder { waiting: BTreeMap::new(), next: 0, deliver });
+        let put = |index, result| lock(&in_order).put(index, result);
+        let watch = |progress: &Progress| self.solver.options.notify(Event::Searching(progress));
+
+        let routes = routes(requests);
+        let (mut tasks, mut indices) = (Vec::new(), Vec::new());
+        for (index, (request, route)) in requests.iter().zip(&routes).enumerate() {
+            match route.as_ref().map_err(Error::clone).and_then(|route| self.task(request, route, &watch)) {
+                Err(error) => put(index, Err(error)),
+                Ok(task) if request.start == task.job.target.goal => {
+                    let findings =
+                        Findings::new(Ok(vec![Vec::new()]), 0, Stats { generated: 1, ..Stats::default() });
+                    put(index, conclude(request, &task.job, findings, request.best_next.then(Vec::new)));
+                }
+                Ok(task) => {
+                    tasks.push(task);
+                    indices.push(index);
+                }
+            }
+        }
+
+        let finish = |task: usize, findings, best_next| {
+            put(indices[task], conclude(&requests[indices[task]], &tasks[task].job, findings, best_next));
+        };
+        let unfinished = Mutex::new(Vec::new());
+        self.search(&tasks, &|task, findings| {
+            let request = &requests[indices[task]];
+            match findings.map(|findings| with_known(request, findings)) {
+                Ok(findings)
+                    if request.best_next
+                        && findings.stop.is_none()
+                        && findings.is_optimal(request.metric) =>
+                {
+                    lock(&unfinished).push((task, findings))
+                }
+                Ok(findings) => finish(task, findings, None),
+                Err(error) => put(indices[task], Err(error)),
+            }
+        });
+        let mut unfinished = std::mem::take(&mut *lock(&unfinished));
+        unfinished.sort_by_key(|&(task, _)| task);
+        let best_next = self.best_next(&tasks, &mut unfinished);
+        unfinished
+            .into_iter()
+            .zip(best_next)
+            .for_each(|((task, findings), best)| finish(task, findings, best));
+    }
+
+    /// Refuses a board that cannot be solved, and a known solution that is not one.
+    pub fn task<'a>(
+        &self,
+        request: &'a Request,
+        route: &'a Route,
+        watch: &'a (dyn Fn(&Progress) + Sync),
+    ) -> Result<Task<'a>, Error> {
+        let control = Control {
+            time_limit: request.time_limit,
+            deadline: request.deadline,
+            memory_limit: self.solver.options.memory_limit,
+            node_limit: None,
+            cancel: Some(&request.cancel),
+            watch: Some(watch),
+        };
+        let mut job =
+            Job { all: request.wanted == Wanted::All, ..Job::new(&request.start, &route.target, control) };
+        if !request.start.can_reach(&route.target.goal) {
+            return Err(Unsolvable::new(&request.start).into());
+        } else if let Some(known) = &request.known {
+            if request.start.after(known)? != route.target.goal {
+                return Err(Error::NotASolution);
+            } else if !job.all {
+                job.lengths.end = request.metric.length(known);
+            }
+        }
+        Ok(Task { job, route })
+    }
+}
+
+/// The route of each request. Neighbours that ask the same share theirs.
+fn routes(requests: &[Request]) -> Vec<Result<Arc<Route>, Error>> {
+    let shared = |run: &[Request]| std::iter::repeat_n(route(&run[0]).map(Arc::new), run.len());
+    requests.chunk_by(is_same_route).flat_map(shared).collect()
+}
+
+fn with_known(request: &Request, mut findings: Findings) -> Findings {
+    if let Some(known) = &request.known {
+        findings.offer(known, request.metric);
+        if request.wanted != Wanted::All && findings.is_optimal(request.metric) {
+            findings.stop = None;
+        }
+    }
+    findings
+}
+
+/// Replays what was found, so that no fault of a table or a search can pass for a solution.
+fn conclude(
+    request: &Request,
+    job: &Job,
+    findings: Findings,
+    best_next: Option<Vec<Vec<Move>>>,
+) -> Result<Solution, Error> {
+    let Findings { mut solutions, lower_bound, stats, stop, method } = findings;
+    if solutions.iter().any(|moves| job.start.after(moves).as_ref() != Ok(&job.target.goal)) {
+        return Err(Error::Inconsistent);
+    }
+    solutions.sort_unstable();
+    let best = if job.all { solutions.first().cloned() } else { solutions.pop() };
+    match (stop, best) {
+        (None, Some(moves)) => {
+            let length = request.metric.length(&moves);
+            let optimal = length == lower_bound;
+            Ok(Solution { moves, length, optimal, lower_bound, all: solutions, best_next, stats, method })
+        }
+        (None | Some(Stop::Exhausted), _) => Err(Error::Inconsistent),
+        (Some(stop), best) => Err(Box::new(Limit { stop, lower_bound, best, stats, method }).into()),
+    }
+}
+
+/// Passes results on in the order of their indices.
+struct InOrder<T, F> {
+    waiting: BTreeMap<usize, T>,
+    next: usize,
+    deliver: F,
+}
+
+impl<T, F: FnMut(T)> InOrder<T, F> {
+    fn put(&mut self, index: usize, result: T) {
+        if index != self.next {
+            self.waiting.insert(index, result);
+            return;
+        }
+        let mut ready = Some(result);
+        while let Some(result) = ready {
+            (self.deliver)(result);
+            self.next += 1;
+            ready = self.waiting.remove(&self.next);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Every move that begins an optimal solution.
+//!
+//! A move does if the board after it can be solved in one move less. It cannot be solved in fewer,
+//! so that takes one iteration at a known bound.
+
+use std::sync::Mutex;
+
+use super::run::{Run, Task};
+use crate::{
+    job::{Findings, Job},
+    puzzle::{Metric, Move, Position},
+    search::Stop,
+    sys::lock,
+};
+
+/// The moves of one board, each as the single-tile moves that it is made of.
+struct Choices {
+    /// With the board after each.
+    untried: Vec<(Vec<Move>, Position)>,
+    /// `None` once a move could not be settled.
+    best: Option<Vec<Vec<Move>>>,
+}
+
+impl Choices {
+    fn new(job: &Job, solutions: &[Vec<Move>]) -> Self {
+        let metric = job.target.metric;
+        let mut best: Vec<Vec<Move>> =
+            solutions.iter().map(|moves| metric.prefix(moves, 1).to_vec()).collect();
+        best.sort_unstable();
+        best.dedup();
+        let longest = if metric == Metric::SingleTile { 1 } else { job.start.shape().cells() };
+        let along = |step| {
+            (1..=longest).map_while(move |count| {
+                let run = vec![step; count];
+                job.start.after(&run).ok().map(|next| (run, next))
+            })
+        };
+        let untried =
+            Move::ALL.into_iter().flat_map(along).filter(|(run, _)| !job.all && !best.contains(run));
+        Self { untried: untried.collect(), best: Some(best) }
+    }
+}
+
+impl Run<'_> {
+    /// For each of the tasks that are `solved` optimally, its best first moves in order, unless a
+    /// limit is reached first. Adds the cost to its findings.
+    ///
+    /// Each pass tries one more move of every board, in what is left of that board's time.
+    pub fn best_next(&self, tasks: &[Task], solved: &mut [(usize, Findings)]) -> Vec<Option<Vec<Vec<Move>>>> {
+        let mut choices: Vec<Choices> = solved
+            .iter()
+            .map(|(task, findings)| Choices::new(&tasks[*task].job, &findings.solutions))
+            .collect();
+        loop {
+            let next_move = |(board, choices): (usize, &mut Choices)| {
+                choices.untried.pop().filter(|_| choices.best.is_some()).map(|(run, next)| (board, run, next))
+            };
+            let tried: Vec<_> = choices.iter_mut().enumerate().filter_map(next_move).collect();
+            if tried.is_empty() {
+                return choices.into_iter().map(|choices| choices.best).collect();
+            }
+            let mut pass = Vec::new();
+            for (board, _, start) in &tried {
+                let (task, findings) = &solved[*board];
+                let Task { job, route } = &tasks[*task];
+                let length = findings.lower_bound;
+                let lengths = length - 1..length - 1 + job.target.metric.length_step();
+                let control = job.control.after(findings.stats.time);
+                pass.push(Task { job: Job { start, lengths, control, ..job.clone() }, route });
+            }
+            let results = Mutex::new(Vec::new());
+            self.search(&pass, &|index, result| lock(&results).push((index, result)));
+
+            for (index, result) in lock(&results).drain(..) {
+                let (board, run, _) = &tried[index];
+                let Job { lengths, target, .. } = &pass[index].job;
+                let (findings, best) = (&mut solved[*board].1, &mut choices[*board].best);
+                let after = result.unwrap_or_default();
+                findings.stats += after.stats;
+                findings.stop = after.stop.filter(|&stop| stop == Stop::Cancelled);
+                if after.length(target.metric) == Some(lengths.start) {
+                    best.iter_mut()
+                        .for_each(|best| best.insert(best.partition_point(|other| other < run), run.clone()));
+                } else if after.lower_bound < lengths.end {
+                    *best = None;
+                }
+            }
+        }
+    }
+}

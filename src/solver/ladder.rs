@@ -1,0 +1,140 @@
+//! Which default tables a job has earned: none, then the quick ones, then the best.
+//!
+//! Each rung allows some nodes, over all the boards that use it. Once they are spent, the next
+//! rung's tables are worth their cost.
+
+use std::{
+    sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    time::{Duration, Instant},
+};
+
+use super::{Algorithm, Estimator};
+use crate::{
+    job::{Method, Target},
+    pdb::{Partition, PartitionError, Store},
+    puzzle::Metric,
+};
+
+/// About a tenth of a second without tables, against the seconds that multi-tile ones take to build.
+const NODES_WITHOUT_TABLES: u64 = 3_000_000;
+/// Searching this many nodes with the quick tables takes about as long as loading the best ones,
+/// and this many a good part of the time to build them.
+const NODES_WORTH_LOADING: u64 = 1_500_000;
+const NODES_WORTH_BUILDING: u64 = 100_000_000;
+/// Up to this many cells, even multi-tile tables are built at once.
+const TINY_CELLS: usize = 10;
+/// A build starts only if the deadline is this far off, which covers it on a slow machine.
+const SHORT_BUILD: Duration = Duration::from_secs(2);
+const LONG_BUILD: Duration = Duration::from_secs(60);
+
+/// A partition, and the name of the engine's search on it.
+#[derive(Debug)]
+pub(super) struct TableSet {
+    pub partition: Partition,
+    pub method: Method,
+}
+
+impl TableSet {
+    pub fn new(partition: Partition, name: &Estimator) -> Self {
+        Self { partition, method: Method::new(Algorithm::Ida, name) }
+    }
+}
+
+pub(super) struct Rung {
+    pub set: TableSet,
+    /// Whether its tables are stored or in memory, and so need no build.
+    is_ready: AtomicBool,
+    build_time: Duration,
+    /// The nodes that may yet be searched on the rung below.
+    nodes_to_earn: AtomicU64,
+    /// Even easy boards soon repay a mere load.
+    least_per_board: u64,
+}
+
+impl Rung {
+    pub fn is_ready(&self) -> bool {
+        self.is_ready.load(Relaxed)
+    }
+
+    pub fn mark_ready(&self) {
+        self.is_ready.store(true, Relaxed);
+    }
+
+    pub fn nodes_to_earn(&self) -> u64 {
+        self.nodes_to_earn.load(Relaxed)
+    }
+
+    /// Counts a board's search on the rung below.
+    pub fn earn(&self, nodes: u64) {
+        self.nodes_to_earn
+            .update(Relaxed, Relaxed, |left| left.saturating_sub(nodes.max(self.least_per_board)));
+    }
+
+    fn can_be_had_by(&self, deadline: Option<Instant>) -> bool {
+        self.is_ready() || deadline.is_none_or(|deadline| Instant::now() + self.build_time <= deadline)
+    }
+}
+
+/// Where to search next.
+pub(super) struct Stage<'a> {
+    /// `None` for no tables.
+    pub rung: Option<&'a Rung>,
+    /// The rung that this search earns, and stops for.
+    pub next: Option<&'a Rung>,
+}
+
+/// The default tables of one standard board and metric.
+pub(super) struct Ladder {
+    pub quick: Rung,
+    pub best: Rung,
+    /// Whether the best tables are other than the quick ones, and have not proved too large.
+    has_better: AtomicBool,
+}
+
+impl Ladder {
+    pub fn new(Target { goal, metric, .. }: &Target, store: &Store) -> Result<Self, PartitionError> {
+        let rung = |partition: Partition, build_time, nodes_if_missing, nodes_if_stored: u64| {
+            let is_stored = store.has(&partition);
+            let name = Estimator::Partition(partition.name().into());
+            Rung {
+                set: TableSet::new(partition, &name),
+                is_ready: is_stored.into(),
+                build_time,
+                nodes_to_earn: AtomicU64::new(if is_stored { nodes_if_stored } else { nodes_if_missing }),
+                least_per_board: if is_stored { nodes_if_stored / 2 } else { 0 },
+            }
+        };
+        let (quick, best) = (Partition::quick(goal, *metric)?, Partition::best(goal, *metric)?);
+        let has_better = (quick != best).into();
+        let quick = match *metric == Metric::MultiTile && goal.shape().cells() > TINY_CELLS {
+            true => rung(quick, LONG_BUILD, NODES_WITHOUT_TABLES, 0),
+            false => rung(quick, SHORT_BUILD, 0, 0),
+        };
+        Ok(Self {
+            quick,
+            best: rung(best, LONG_BUILD, NODES_WORTH_BUILDING, NODES_WORTH_LOADING),
+            has_better,
+        })
+    }
+
+    pub fn has_better(&self) -> bool {
+        self.has_better.load(Relaxed)
+    }
+
+    pub fn keep_to_quick(&self) {
+        self.has_better.store(false, Relaxed);
+    }
+
+    pub fn stage(&self, deadline: Option<Instant>) -> Stage<'_> {
+        let mut rung = None;
+        for next in [&self.quick].into_iter().chain(self.has_better().then_some(&self.best)) {
+            if !next.can_be_had_by(deadline) {
+                break;
+            } else if next.nodes_to_earn() > 0 {
+                return Stage { rung, next: Some(next) };
+            }
+            rung = Some(next);
+        }
+        Stage { rung, next: None }
+    }
+}

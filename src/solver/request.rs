@@ -1,0 +1,114 @@
+//! One question to a solver.
+
+use std::{
+    sync::{Arc, atomic::AtomicBool},
+    time::{Duration, Instant},
+};
+
+use super::{Algorithm, Error, Estimator, Options};
+use crate::{
+    puzzle::{Goal, Metric, Move, Position, Shape},
+    search::Weight,
+};
+
+/// Which solutions a request is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "lowercase"))]
+#[non_exhaustive]
+pub enum Wanted {
+    /// The best that the search gives. The default search gives an optimal one up to 16 cells, and
+    /// a short one above that.
+    #[default]
+    Best,
+    /// One that is proved optimal, however long that takes.
+    Optimal,
+    /// Every optimal one.
+    All,
+}
+
+/// A board, and what is wanted of it. [`Solver::request`](super::Solver::request) makes one.
+///
+/// ```
+/// use std::time::{Duration, Instant};
+/// use fifteen::{Goal, Metric, Options, Solver};
+///
+/// let solver = Solver::new(Options { store: fifteen::pdb::Store::in_memory(), ..Options::default() })?;
+/// let mut request = solver.request("1 3 4/8 0 2/7 6 5".parse()?);
+/// request.goal = Goal::Snail;
+/// request.metric = Metric::MultiTile;
+/// request.deadline = Some(Instant::now() + Duration::from_secs(60));
+/// assert_eq!(solver.answer(&request)?.length, 4);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Request {
+    /// The board.
+    pub start: Position,
+    /// The position to reach.
+    pub goal: Goal,
+    /// How moves are counted.
+    pub metric: Metric,
+    /// Which solutions to find.
+    pub wanted: Wanted,
+    /// Whether to find every move that begins an optimal solution.
+    pub best_next: bool,
+    /// The search.
+    pub algorithm: Algorithm,
+    /// Its heuristic.
+    pub heuristic: Estimator,
+    /// Above 1, A* and IDA* trade length for time.
+    pub weight: Weight,
+    /// A solution to start from. The answer is never longer.
+    pub known: Option<Vec<Move>>,
+    /// The longest that all its searches may take together. Getting tables does not count, nor does
+    /// waiting for other requests of a batch. Over 16 cells, [`Wanted::Best`] uses all of it.
+    pub time_limit: Option<Duration>,
+    /// When it must stop, whatever it is doing. With a near deadline it makes do with the tables
+    /// that are at hand, or with none.
+    pub deadline: Option<Instant>,
+    /// Setting this stops it, whatever it is doing. Give it a token of its own to stop it alone.
+    pub cancel: Arc<AtomicBool>,
+}
+
+impl Request {
+    pub(super) fn new(start: Position, options: &Options) -> Self {
+        Self {
+            start,
+            goal: options.goal.clone(),
+            metric: options.metric,
+            wanted: options.wanted(),
+            best_next: false,
+            algorithm: options.algorithm,
+            heuristic: options.heuristic.clone(),
+            weight: options.weight,
+            known: None,
+            time_limit: options.time_limit,
+            deadline: None,
+            cancel: options.cancel.clone(),
+        }
+    }
+
+    /// The goal, on a board of the start's shape.
+    pub fn goal_position(&self) -> Result<Position, Error> {
+        goal_position(&self.goal, self.start.shape())
+    }
+
+    /// The same question about another board, of which no solution is known.
+    pub(super) fn about(&self, start: Position) -> Self {
+        Self {
+            start,
+            known: None,
+            goal: self.goal.clone(),
+            heuristic: self.heuristic.clone(),
+            cancel: self.cancel.clone(),
+            ..*self
+        }
+    }
+}
+
+pub(super) fn goal_position(goal: &Goal, shape: Shape) -> Result<Position, Error> {
+    let mismatch = || Error::Unsupported(format!("the board is {shape}, and the goal has another size"));
+    goal.position(shape).ok_or_else(mismatch)
+}

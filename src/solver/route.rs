@@ -1,0 +1,122 @@
+//! Which search a request gets, or why it gets none. Nothing else decides that.
+
+use super::{Algorithm, Error, Estimator, Request, Wanted, ladder::TableSet};
+use crate::{
+    engine,
+    heuristic::Max,
+    job::Target,
+    pdb::{self, Partition},
+    puzzle::{Board, Metric, Shape},
+    search::Weight,
+};
+
+/// What is the same for all requests that differ only in their boards and their limits.
+#[derive(Debug)]
+pub(super) struct Route {
+    pub target: Target,
+    pub search: Search,
+}
+
+#[derive(Debug)]
+pub(super) enum Search {
+    /// The tuned engine, on the tables that were asked for, or else on those that suit the job.
+    Tuned(Option<TableSet>),
+    /// Up to 16 cells, a search of the `search` module.
+    Textbook(Textbook),
+    /// Over 16 cells, the best solution that a fixed effort or the time limit gives.
+    Anytime,
+    /// Over 16 cells, a solution to fall back on, and then a proof, with tables as for `Tuned`.
+    Proof(Option<TableSet>),
+}
+
+#[derive(Debug)]
+pub(super) struct Textbook {
+    pub algorithm: Algorithm,
+    pub heuristic: Estimator,
+    pub weight: Weight,
+}
+
+pub(super) fn route(request: &Request) -> Result<Route, Error> {
+    let &Request { algorithm, ref heuristic, weight, wanted, metric, .. } = request;
+    let is_proof_wanted = request.best_next && wanted == Wanted::Best;
+    check_search(algorithm, heuristic, weight, if is_proof_wanted { Wanted::Optimal } else { wanted })?;
+
+    let shape = request.start.shape();
+    let asks_for_engine = algorithm == Algorithm::Ida
+        && weight == Weight::ONE
+        && matches!(heuristic, Estimator::Pdb | Estimator::Partition(_));
+    if metric == Metric::MultiTile {
+        check_cells(shape, Board::MAX_CELLS, || "the multi-tile metric".into())?;
+    } else if !asks_for_engine {
+        check_cells(shape, Board::MAX_CELLS, || format!("{algorithm} with the heuristic {heuristic}"))?;
+    } else if wanted == Wanted::All {
+        check_cells(shape, pdb::MAX_CELLS, || "finding all optimal solutions".into())?;
+    }
+
+    let target = Target::new(request.goal_position()?, metric);
+    let chosen = match heuristic {
+        Estimator::Partition(text) if asks_for_engine => {
+            Some(TableSet::new(Partition::parse(text, &target.goal, metric)?, heuristic))
+        }
+        _ => None,
+    };
+    let fits_engine = chosen.as_ref().is_none_or(|set| set.partition.patterns.len() <= engine::MAX_TABLES);
+    let search = match shape.cells() <= Board::MAX_CELLS {
+        true if asks_for_engine && fits_engine => Search::Tuned(chosen),
+        true => Search::Textbook(Textbook {
+            algorithm: if algorithm == Algorithm::Ida { Algorithm::IdaPlain } else { algorithm },
+            heuristic: if algorithm.is_informed() { heuristic.clone() } else { Estimator::None },
+            weight,
+        }),
+        false if wanted == Wanted::Best => Search::Anytime,
+        false if fits_engine => Search::Proof(chosen),
+        false => {
+            return refuse(format!("over 16 cells, a partition has at most {} groups", engine::MAX_TABLES));
+        }
+    };
+    Ok(Route { target, search })
+}
+
+/// Whether [`route`] sees no difference between two requests.
+pub(super) fn is_same_route(a: &Request, b: &Request) -> bool {
+    a.start.shape() == b.start.shape()
+        && (a.metric, a.wanted, a.best_next) == (b.metric, b.wanted, b.best_next)
+        && (a.algorithm, a.weight) == (b.algorithm, b.weight)
+        && a.heuristic == b.heuristic
+        && a.goal == b.goal
+}
+
+/// The part of [`route`] that needs no board, so that bad options are refused at once.
+pub(super) fn check_search(
+    algorithm: Algorithm,
+    heuristic: &Estimator,
+    weight: Weight,
+    wanted: Wanted,
+) -> Result<(), Error> {
+    let is_nested = |part: &Estimator| matches!(part, Estimator::Max(_));
+    let is_ida = matches!(algorithm, Algorithm::Ida | Algorithm::IdaPlain);
+    if weight != Weight::ONE && !algorithm.is_weighted() {
+        refuse(format!("a weight applies to astar, ida and ida-plain, not to {algorithm}"))
+    } else if wanted == Wanted::All && (!is_ida || weight != Weight::ONE) {
+        refuse("finding all optimal solutions takes ida or ida-plain, with no weight".into())
+    } else if wanted != Wanted::Best && (weight != Weight::ONE || algorithm == Algorithm::Greedy) {
+        refuse("a weighted or greedy search cannot prove a solution optimal".into())
+    } else if let Estimator::Max(parts) = heuristic
+        && (parts.len() > Max::PARTS || parts.iter().any(is_nested))
+    {
+        refuse(format!("max takes up to {} other heuristics", Max::PARTS))
+    } else {
+        Ok(())
+    }
+}
+
+fn check_cells(shape: Shape, limit: usize, what: impl Fn() -> String) -> Result<(), Error> {
+    match shape.cells() <= limit {
+        true => Ok(()),
+        false => refuse(format!("{} is for boards of up to {limit} cells, and this one is {shape}", what())),
+    }
+}
+
+fn refuse<T>(reason: String) -> Result<T, Error> {
+    Err(Error::Unsupported(reason))
+}

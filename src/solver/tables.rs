@@ -1,0 +1,103 @@
+//! Getting tables: from the cache, else from the store, else by building them.
+
+use std::sync::{Arc, Mutex};
+
+use super::{
+    Error, Event, Solver,
+    cache::{Cache, Key, Reserve},
+    ladder::{Ladder, Rung},
+};
+use crate::{
+    heuristic::WalkingDistance,
+    job::Target,
+    pdb::{self, Automaton, Partition, Supply, Tables},
+    puzzle::{Metric, Position, Shape},
+    search::{Control, Map},
+    sys::lock,
+};
+
+/// A standard shape, the blank's home on it, and a metric. Goals of one family share their tables.
+pub(super) type Family = (Shape, usize, Metric);
+
+pub(super) fn family(target: &Target) -> Family {
+    (target.views[0].shape(), target.views[0].home(), target.metric)
+}
+
+pub(super) struct TableSource {
+    cache: Cache,
+    ladders: Mutex<Map<Family, Arc<Ladder>>>,
+}
+
+impl TableSource {
+    pub fn new(budget: Option<usize>) -> Self {
+        Self { cache: Cache::new(budget), ladders: Mutex::default() }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.cache.bytes()
+    }
+}
+
+impl Solver {
+    fn with_supply<T>(&self, reserve: Reserve, control: Control, get: impl FnOnce(Supply) -> T) -> T {
+        let notify = &|event: pdb::Event| self.options.notify(Event::Table(event));
+        get(Supply { notify, reserve, control, ..Supply::new(&self.options.store, &self.threads) })
+    }
+
+    pub(super) fn tables(&self, partition: &Partition, control: Control) -> Result<Arc<Tables>, pdb::Error> {
+        self.tables.cache.get(Key::Tables(partition.clone()), control, |reserve| {
+            let tables = self.with_supply(reserve, control, |supply| supply.tables(partition))?;
+            let bytes = tables.memory.len();
+            Ok((tables, bytes))
+        })
+    }
+
+    pub(super) fn automaton(
+        &self,
+        shape: Shape,
+        keeps_all: bool,
+        control: Control,
+    ) -> Result<Arc<Automaton>, pdb::Error> {
+        self.tables.cache.get(Key::Automaton { shape, keeps_all }, control, |reserve| match keeps_all {
+            true => Ok((Automaton::keeping_all(shape), 0)),
+            false => Ok((self.with_supply(reserve, control, |supply| supply.automaton(shape))?, 0)),
+        })
+    }
+
+    pub(super) fn walking_distance(
+        &self,
+        goal: &Position,
+        control: Control,
+    ) -> Result<Arc<WalkingDistance>, pdb::Error> {
+        self.tables
+            .cache
+            .get(Key::WalkingDistance(goal.clone()), control, |_| Ok((WalkingDistance::new(goal), 0)))
+    }
+
+    pub(super) fn ladder(&self, target: &Target) -> Result<Arc<Ladder>, Error> {
+        let mut ladders = lock(&self.tables.ladders);
+        if let Some(ladder) = ladders.get(&family(target)) {
+            return Ok(ladder.clone());
+        }
+        let ladder = Arc::new(Ladder::new(target, &self.options.store)?);
+        ladders.insert(family(target), ladder.clone());
+        Ok(ladder)
+    }
+
+    /// The tables of `rung`, or of the quick rung if the best ones do not fit, and which they are.
+    pub(super) fn climb<'l>(
+        &self,
+        ladder: &'l Ladder,
+        rung: &'l Rung,
+        control: Control,
+    ) -> Result<(&'l Rung, Arc<Tables>), pdb::Error> {
+        match self.tables(&rung.set.partition, control) {
+            Err(pdb::Error::OutOfMemory(cause)) if rung.set.partition != ladder.quick.set.partition => {
+                self.options.notify(Event::TooLittleMemory(rung.set.partition.name(), cause));
+                ladder.keep_to_quick();
+                self.climb(ladder, &ladder.quick, control)
+            }
+            tables => tables.inspect(|_| rung.mark_ready()).map(|tables| (rung, tables)),
+        }
+    }
+}
