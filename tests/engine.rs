@@ -114,11 +114,10 @@ fn the_wide_kernel_agrees_with_ida_on_linear_conflicts() {
     for (size, partition) in [("6x3", "5-4-4-4"), ("5x4", "5-5-5-4")] {
         let boards = walks(&last(size), 6, 30);
         let expected = lengths(&solver(options()), &boards);
-        assert_kernels_agree(
-            &Options { all: true, threads: ONE, ..with_partition(partition) },
-            &boards,
-            &expected,
-        );
+        for all in [false, true] {
+            let options = Options { all, optimal: true, threads: ONE, ..with_partition(partition) };
+            assert_kernels_agree(&options, &boards, &expected);
+        }
     }
 }
 
@@ -177,7 +176,6 @@ fn one_solver_serves_a_pool_of_callers() {
     assert_eq!(found, lengths(&solver(options()), &boards));
 }
 
-/// The upgrade needs the pool while other callers' searches fill it.
 #[test]
 fn callers_share_a_solver_while_it_moves_to_better_tables() {
     let (folder, goal, metric) = (tempfile::tempdir().unwrap(), last("6x2"), Metric::MultiTile);
@@ -193,6 +191,8 @@ fn callers_share_a_solver_while_it_moves_to_better_tables() {
 
 #[test]
 fn more_than_four_groups_fall_back_to_the_plain_search() {
+    let method = solver(with_partition("3-3-3-3-3")).solve(&board(EASY)).unwrap().method.unwrap();
+    assert_eq!(method.to_string(), "ida-plain with pdb:3-3-3-3-3");
     assert_eq!(lengths(&solver(with_partition("3-3-3-3-3")), &[board(EASY)]), [35]);
     assert_eq!(lengths(&solver(with_partition("1-4/5,6,7,8/9 10 13 14/11,12,15")), &[board(EASY)]), [35]);
 }

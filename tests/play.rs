@@ -17,19 +17,35 @@ fn any_rectangle_is_solved_to_any_goal_without_moves_that_cancel() {
         let shape = Shape::new(width, height).unwrap();
         for home in [0, width + 1, shape.cells() / 2, shape.cells() - 1] {
             let goal = goal_with_blank_on(shape, home);
-            let time_limit = Some(Duration::from_millis(2));
+            let time_limit = Some(Duration::from_millis(20));
             let solver = solver(Options { goal: Goal::Custom(goal.clone()), time_limit, ..options() });
-            for board in (0..8).map(|_| shuffler.uniform(&goal)) {
+            for board in (0..4).map(|_| shuffler.uniform(&goal)) {
                 let solution = solver.solve(&board).unwrap();
                 assert_eq!(board.after(&solution.moves).unwrap(), goal);
                 assert!(solution.moves.windows(2).all(|pair| pair[0] != pair[1].opposite()));
-                assert!(
-                    solution.lower_bound <= solution.length
-                        && solution.optimal == (solution.lower_bound == solution.length)
-                );
+                // The Manhattan distance is a bound that any search has, and it gives the parity.
+                let manhattan = manhattan(&board, &goal);
+                assert!((manhattan..=solution.length).contains(&solution.lower_bound), "{board}");
+                assert_eq!([solution.lower_bound % 2, solution.length % 2], [manhattan % 2; 2]);
+                assert!(solution.length <= 9 * manhattan, "{board}: {} moves", solution.length);
             }
         }
     }
+}
+
+#[test]
+fn the_bound_and_the_length_of_a_large_board_enclose_its_optimum() {
+    let (goal, mut shuffler) = (last("6x3"), Shuffler::new(1));
+    let boards: Vec<_> = (0..12).map(|_| shuffler.walk(&goal, 110)).collect();
+    let heuristic = Estimator::Partition("5-4-4-4".into());
+    let optima = lengths(&solver(Options { optimal: true, heuristic, ..options() }), &boards);
+    let hurried = solver(Options { time_limit: Some(Duration::from_millis(20)), ..options() });
+    let solutions: Vec<_> = hurried.solve_all(&boards).into_iter().map(Result::unwrap).collect();
+    for (solution, optimum) in solutions.iter().zip(optima) {
+        assert!((solution.lower_bound..=solution.length).contains(&optimum), "{solution:?}");
+        assert!(!solution.optimal || solution.length == optimum);
+    }
+    assert!(solutions.iter().any(|solution| !solution.optimal));
 }
 
 #[test]

@@ -68,6 +68,13 @@ fn assert_lengths(solver: &Solver, rows: &[Row]) {
     );
 }
 
+/// The kernels that this processor can run. It names the others, which go untested.
+fn kernels() -> Vec<Cpu> {
+    let (available, missing): (Vec<Cpu>, Vec<Cpu>) = Cpu::ALL.into_iter().partition(|cpu| cpu.is_available());
+    missing.iter().for_each(|cpu| println!("NOT TESTED: this processor lacks the {cpu} kernel"));
+    available
+}
+
 fn with_ids(name: &str, ids: &[u32]) -> Vec<Row> {
     table(name).into_iter().filter(|row| ids.contains(&row["id"].parse().unwrap())).collect()
 }
@@ -80,7 +87,7 @@ fn fifteen_puzzle_lengths() {
         assert_lengths(&solver, &table(name));
     }
     assert_lengths(&common::solver(to(Goal::First)), &table("korf100.tsv"));
-    for (cpu, threads) in Cpu::ALL.into_iter().zip([3, 2, 1]) {
+    for (cpu, threads) in kernels().into_iter().zip([3, 2, 1]) {
         let solver = common::solver(Options { cpu, threads: NonZeroUsize::new(threads), ..to(Goal::Last) });
         assert_eq!(lengths(&solver, &boards_in("random1000.txt")), numbers_in("random1000.lengths"));
     }
@@ -220,7 +227,7 @@ fn multi_tile_lengths_and_all_solutions() {
 fn twenty_four_puzzle() {
     let easiest = with_ids("korf_felner50.tsv", &[25, 37, 38, 40, 44]);
     assert_lengths(&solver(Options { optimal: true, ..to(Goal::First) }), &easiest);
-    for cpu in Cpu::ALL {
+    for cpu in kernels() {
         assert_lengths(&solver(Options { cpu, optimal: true, ..to(Goal::First) }), &easiest[3..4]);
     }
 

@@ -135,7 +135,8 @@ fn every_algorithm_agrees_with_breadth_first_search_on_tiles() {
                 assert_eq!(lengths(&solver, &boards), expected, "{algorithm} with {heuristic}");
                 continue;
             }
-            for (solution, &best) in solver.solve_all(&boards).into_iter().flatten().zip(&expected) {
+            for (solution, &best) in solver.solve_all(&boards).into_iter().map(Result::unwrap).zip(&expected)
+            {
                 assert!(
                     solution.lower_bound <= best
                         && best <= solution.length

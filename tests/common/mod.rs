@@ -64,6 +64,11 @@ pub fn lengths(solver: &Solver, boards: &[Position]) -> Vec<u32> {
     boards.iter().zip(solver.solve_all(boards)).map(checked).collect()
 }
 
+pub fn manhattan(board: &Position, goal: &Position) -> u32 {
+    let cells = board.cells_by_tile().into_iter().zip(goal.cells_by_tile()).skip(1);
+    cells.map(|(cell, home)| goal.shape().distance(cell, home) as u32).sum()
+}
+
 pub fn neighbours(position: &Position, metric: Metric) -> Vec<Position> {
     let mut all = Vec::new();
     for step in Move::ALL {
