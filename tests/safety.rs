@@ -350,10 +350,9 @@ fn an_interrupt_that_is_ignored_stays_ignored() {
 
 #[test]
 fn a_batch_on_two_threads_fits_a_small_address_space() {
-    let script =
-        "fifteen generate --count 150 --seed 1 | (ulimit -v 150000; fifteen solve --threads 2 --format json)";
+    let script = "fifteen generate --count 600 --seed 77 | (ulimit -v 150000; fifteen solve --threads 2 --format json)";
     let done = shell(tempdir().unwrap().path(), script).run();
-    assert_eq!((done.code, done.records().len()), (0, 150), "{}", done.stderr);
+    assert_eq!((done.code, done.records().len()), (0, 600), "{}", done.stderr);
 }
 
 #[test]

@@ -32,6 +32,13 @@ use crate::{
 /// The most tables in a set that the engine can use.
 pub const MAX_TABLES: usize = 4;
 
+/// Queues take up to this many times what they hold: a stack doubles as it grows, and keeps its room
+/// when a falling bound moves its nodes to others.
+const ROOM_PER_BYTE_HELD: usize = 6;
+/// With less, a search would hardly be best first at all.
+const LEAST_BYTES_HELD: usize = 256 << 10;
+const LARGEST_NODE_BYTES: usize = 64;
+
 /// What a run needs beside its jobs.
 #[derive(Clone, Copy)]
 pub struct Engine<'a> {
@@ -76,10 +83,17 @@ impl Default for Thresholds {
 }
 
 impl Thresholds {
-    /// For queues that may take `bytes` on each thread, where stacks can take twice what they hold.
+    /// For queues that may take `bytes` on each thread.
     pub fn within(bytes: usize) -> Self {
         let default = Self::default();
-        Self { branch_and_bound_bytes: default.branch_and_bound_bytes.min(bytes / 2), ..default }
+        let held = (bytes / ROOM_PER_BYTE_HELD).max(LEAST_BYTES_HELD);
+        let nodes = held / LARGEST_NODE_BYTES;
+        Self {
+            hard: default.hard.min((nodes / kernel::SLOTS) as u64),
+            branch_and_bound_bytes: default.branch_and_bound_bytes.min(held),
+            depth_first_stack: default.depth_first_stack.min(nodes / queue::STACKS),
+            ..default
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use super::kernel::{MAX_PARENTS, SLOTS};
 use crate::sys::{Lanes, Vector, prefetch};
 
 /// The stacks of one slot: its goals, its overflow, then one for each rating, best first.
-const STACKS: usize = 128;
+pub const STACKS: usize = 128;
 const GOALS: usize = 0;
 const OVERFLOW: usize = 1;
 /// Nodes are copied this many at a time, wanted or not, which is cheaper than a branch.

@@ -121,7 +121,7 @@ impl Run<'_> {
 
     fn engine<'e>(&'e self, tables: &'e Tables, automaton: Option<&'e pdb::Automaton>) -> Engine<'e> {
         let Solver { options, threads, .. } = self.solver;
-        // A stack that grows needs its old room and its new room at once.
+        // The heap does not give all that is freed back to the system.
         let address_space = address_space_left().map(|bytes| bytes / 2);
         let memory = options.memory_limit.into_iter().chain(address_space).min().unwrap_or(usize::MAX);
         Engine {
