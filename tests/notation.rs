@@ -57,23 +57,47 @@ fn one_board_in_many_hands() {
         "7\t5 0 2 4 1 7 3 8 9 6 15 11 13 10 14 12\t13",
         "easy,5,0,2,4,1,7,3,8,9,6,15,11,13,10,14,12",
     ];
-    for text in texts {
-        assert_eq!(read(text, None), [A], "{text}");
-    }
+    let misread = |texts: &[&str], board| {
+        Vec::from_iter(
+            texts
+                .iter()
+                .map(|text| (text.to_string(), read(text, None)))
+                .filter(|(_, found)| found != &[board]),
+        )
+    };
+    assert_eq!(misread(&texts, A), []);
     let utf16: Vec<u8> = format!("\u{feff}{A}\r\n").encode_utf16().flat_map(u16::to_be_bytes).collect();
     assert_eq!(read(utf16, None), [A]);
-    for text in [
+    let texts = [
         "id,t0,t1,t2,t3,t4,t5,t6,t7,t8,cost\n6,4,1,3,7,2,5,8,0,6,4",
         ",0,1,2,3,4,5,6,7,8\n0,4,1,3,7,2,5,8,0,6",
         "id,board,moves\n1,413725806,7",
+        "4 1 3/7 2 5/8 # 6",
+        "4 1 3\n7 2 5\n8 # 6",
+        "413/725/806",
+        "413 725 806",
+        "4-1-3\n7-2-5\n8-0-6",
+        "4 1 3 7 2 5 8 ? 6",
+        "4 1 3\n7 2 5\n8 B 6",
+        "4 1 3 7 2 5 8 hole 6",
+        "4 1 3 7 2 5 8 0 6 # 8",
+        "4 1 3 7 2 5 8 0 6 (8 moves)",
+        "3x3\n4 1 3\n7 2 5\n8 0 6",
+        "3 3\n4 1 3 7 2 5 8 0 6",
+        "# 1\n4 1 3\n7 2 5\n8 0 6",
+        "size: 3\n4 1 3\n7 2 5\n8 0 6",
+        "Puzzle\n4 1 3\n7 2 5\n8 0 6",
+        "Row 1: 4 1 3\nRow 2: 7 2 5\nRow 3: 8 0 6",
+        "[\"413725806\"]",
+        "{'id': 1, 'board': [4, 1, 3, 7, 2, 5, 8, 0, 6]}",
+        "[\"4\",\"1\",\"3\",\"7\",\"2\",\"5\",\"8\",\"_\",\"6\"]",
         "413725806",
         "４，１，３\n７\u{3000}２\u{3000}５\n８ ＿ ６",
         "413\n725\n8_6",
         "4-1-3-7-2-5-8-0-6",
         "4 1 3 7 2 5 8 9 6",
-    ] {
-        assert_eq!(read(text, None), [B], "{text}");
-    }
+    ];
+    assert_eq!(misread(&texts, B), []);
 }
 
 #[test]
@@ -97,14 +121,18 @@ fn faults_name_their_line_and_cause_and_spare_their_neighbours() {
         ("4 1 3 7 z 5 8 0 6", "\"z\" is not a tile"),
         ("4 1 3 7 2 5 8 0 6!", "\"6!\" is not a tile"),
         ("#DIV/0!,1,3,7,2,5,8,0,6", "\"#DIV0!\" is not a tile"),
-        ("1;2;3;4\n5;6;7;8\n9;10;11;12\nN/A;;14;15", "\"NA\" is not a tile"),
-        ("1,413725803,7", "\"413725803\" is not a tile"),
+        ("1;2;3;4\n5;6;7;8\n9;10;11;12\nN/A;0;14;15", "\"NA\" is not a tile"),
+        ("1,413725803,7", "3 appears twice and 6 is missing"),
         ("4 1 3 7 2 5 8 0 6 4", "could be the first or the last"),
-        ("1 2 3 4\n5 6 7 8\n9 10 11 12\n# 13 14 15", "may be its last row"),
-        ("1 2 3 4\n5 6 7 8\n9 10 11 12\nl3 l4 l5 O", "may be its last row"),
-        ("{\"board\":\"1 2/0 3\",\"goal\":\"1 2/3 0\"}", "a goal of its own"),
+        ("# 4 1 3/7 2 5/8 0 6", "this comment may hold a board"),
+        ("4·1·3·7·2·5·8·0·6", "is not a tile"),
+        ("4\u{fffd}1\u{fffd}3", "not UTF-8"),
+        ("42357168", "drops a leading 0"),
+        ("A B C/D E F/G H _", "is not a tile"),
+        ("1 2 3 4\n5 6 7 8\n9 10 11 12\nl3 l4 l5 O", "a row may be missing"),
+        ("start=1 2/0 3 goal=1 2/3 0", "a goal of its own"),
         ("1 2 3", "3 cells do not make"),
-        ("41372580z", "\"41372580z\" is not a tile"),
+        ("41372580z", "\"z\" is not a tile"),
         ("1 2 3 4 0 5", "6 cells could be 3x2 or 2x3"),
         ("9 1 2 3 4 5 6 7 8 0", "10 cells could be 5x2 or 2x5"),
         ("4\n1 0 2 3\n4 5 6 7", "not the size on the line before it"),

@@ -200,11 +200,24 @@ fn course_files_and_bug_reports() {
 #[test]
 #[ignore = "needs FIFTEEN_DATA"]
 fn boards_as_people_save_them() {
-    for row in table("../inputs/expected.tsv") {
-        let mut command = fifteen(&large_folder(), &["solve", "--format=json", "--file"]);
-        let done =
-            command.arg(data("../inputs").join(&row["file"])).args(row["options"].split_whitespace()).run();
-        assert_eq!(done.outcomes(), row["expected"], "{}", row["file"]);
+    for folder in ["../inputs", "../misread"] {
+        for row in table(&format!("{folder}/expected.tsv")) {
+            let mut command = fifteen(&large_folder(), &["solve", "--format=json", "--file"]);
+            let done =
+                command.arg(data(folder).join(&row["file"])).args(row["options"].split_whitespace()).run();
+            let (found, wanted) =
+                (done.outcomes(), |column: &str| row.get(column).cloned().unwrap_or_default());
+            assert!(
+                row["expected"].split(" or ").any(|expected| expected == found),
+                "{row:?}: {}",
+                done.stdout
+            );
+            assert!(done.stdout.contains(&wanted("says")), "{row:?}: {}", done.stdout);
+            let ids = Vec::from_iter(
+                done.records().iter().filter_map(|record| Some(record["id"].as_str()?.to_owned())),
+            );
+            assert!(wanted("ids").is_empty() || ids.join(" ") == wanted("ids"), "{row:?}: {ids:?}");
+        }
     }
 }
 

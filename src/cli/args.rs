@@ -1,9 +1,13 @@
 //! The arguments that several commands take.
 
-use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
+use std::{ffi::OsString, num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use fifteen::{Algorithm, Cpu, Goal, Metric, Options, Position, Shape, notation::Notation, pdb::Store};
+use fifteen::{
+    Algorithm, Cpu, Goal, Metric, Options, Position, Shape,
+    notation::{Notation, parse_board},
+    pdb::Store,
+};
 
 use super::{console::Console, exit::Usage, text};
 
@@ -91,6 +95,17 @@ impl Resources {
             ..Options::default()
         })
     }
+}
+
+/// Puts a space before a board that starts with `-` for its blank, which would pass for an option.
+pub fn shield_board(argument: OsString) -> OsString {
+    let is_board = |text: &&str| {
+        text.strip_prefix('-').is_some_and(|rest| {
+            rest.len() > 2 && !rest.trim_start_matches('-').starts_with(char::is_alphabetic)
+                || rest.len() == 15 && parse_board(text, None).is_ok()
+        })
+    };
+    argument.to_str().filter(is_board).map_or(argument.clone(), |board| format!(" {board}").into())
 }
 
 /// A parser of the names in a list, which `--help` and the completions show.

@@ -5,7 +5,7 @@ use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
 use fifteen::{
     Algorithm, Board, Estimator, Metric, Options, Position, Shape, Shuffler, Solver,
     bench::{Trial, summarise},
-    notation::{Notation, ReadError},
+    notation::{BoardReader, Notation, ReadError},
     record::Record,
     search::Weight,
 };
@@ -156,7 +156,8 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
 
 fn boards(args: &Args, options: &Options) -> anyhow::Result<Vec<Position>> {
     if let Some(path) = &args.file {
-        let read = input::open(Some(path), args.puzzle.resolve()?.1)?.take(MAX_BOARDS as usize + 1);
+        let read = BoardReader::new(input::open(Some(path))?, args.puzzle.resolve()?.1)
+            .take(MAX_BOARDS as usize + 1);
         return match read.collect::<Result<Vec<_>, _>>() {
             Ok(boards) if boards.len() as u64 > MAX_BOARDS => {
                 Err(Usage(format!("bench takes up to {MAX_BOARDS} boards")).into())

@@ -1,18 +1,21 @@
 //! `fifteen check`.
 
+use std::path::PathBuf;
+
 use fifteen::{
     Check, Error, Request, Review, Solver,
-    notation::{Notation, parse_board},
+    notation::{Entry, Notation, parse_board},
     record::{LostGround, Record, Status},
 };
 
 use super::{
     args::{self, Puzzle, Resources},
     console::Console,
-    exit::Exit,
-    input,
-    output::print,
-    record::{Format, RecordWriter},
+    exit::{Exit, Usage},
+    input::{self, Reading},
+    interrupt,
+    record::Format,
+    report::Report,
     text::{self, Style},
 };
 
@@ -20,9 +23,10 @@ const EXAMPLES: &str = "\
 Examples:
   fifteen check \"1 2 3/4 0 6/7 5 8\" --solution DUUL       review a game
   fifteen check \"1 2 3/4 0 6/7 5 8\" --solution \"\"         get a hint
-  fifteen check \"1 2 3/4 5 6/0 7 8\" --solution R2 --moves blank --metric mtm";
+  fifteen check \"1 2 3/4 5 6/0 7 8\" --solution R2 --moves blank --metric mtm
+  fifteen check --file games.csv --format csv";
 
-const COLUMNS: [&str; 15] = [
+const COLUMNS: [&str; 17] = [
     "board",
     "goal",
     "status",
@@ -38,24 +42,34 @@ const COLUMNS: [&str; 15] = [
     "illegal_move",
     "not_reviewed",
     "error",
+    "id",
+    "moves",
 ];
 
 /// Replay a solution, and compare it with the best
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, group(clap::ArgGroup::new("source").required(true)))]
 pub struct Args {
     /// The start board
-    #[arg(required = true, allow_negative_numbers = true)]
+    #[arg(group = "source", allow_negative_numbers = true, requires = "solution", conflicts_with_all = Reading::IDS)]
     board: Vec<String>,
+    /// Read games from a file: records with a board and a field called moves or solution
+    #[arg(long, value_name = "PATH", group = "source", conflicts_with = "solution")]
+    file: Option<PathBuf>,
+    /// The start board is the one that these moves make from the goal
+    #[arg(long, value_name = "MOVES", group = "source", requires = "solution", conflicts_with_all = Reading::IDS)]
+    scramble: Option<String>,
     /// The moves, such as "ULDR" or "r2 d3"; - reads them from standard input
     #[arg(long, value_name = "MOVES")]
-    solution: String,
-    /// Letters for the way the tile slides or the blank goes, or the numbers of the tiles to push
-    #[arg(long, default_value = "tile", value_parser = args::notation())]
-    moves: Notation,
+    solution: Option<String>,
+    /// Letters for the way the tile slides or the blank goes, or the numbers of the tiles to push [default: the record's notation, or tile]
+    #[arg(long, value_parser = args::notation())]
+    moves: Option<Notation>,
     /// Text for people, JSON, or CSV
     #[arg(long, default_value = "text")]
     format: Format,
+    #[command(flatten)]
+    reading: Reading,
     #[command(flatten)]
     puzzle: Puzzle,
     #[command(flatten)]
@@ -64,16 +78,45 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
     let solver = Solver::new(args.resources.options(&args.puzzle, console)?)?;
-    let request = solver.request(parse_board(&args.board.join(" "), args.puzzle.resolve()?.1)?);
-    let style = Style { notation: args.moves, metric: args.puzzle.metric };
-    let check = solver.check(&request, &input::moves(args.solution)?, style.notation)?;
-    let (record, exit) = verdict(&request, &check, style)?;
-    console.clear();
-    match RecordWriter::new(args.format, COLUMNS) {
-        Some(mut records) => print(records.lines(&record)?)?,
-        None => print(format!("{}{}\n", report(&record, &check, style), style.legend()))?,
+    let options = args.reading.options(&args.puzzle, args.moves.unwrap_or_default())?;
+    let mut report = Report::new(console, args.format, &COLUMNS, args.reading.carried());
+    let mut legend = None;
+    let mut judge = |report: &mut Report, entry: Entry| {
+        let notation = entry.notation.filter(|_| args.moves.is_none()).or(args.moves).unwrap_or_default();
+        let style = Style { notation, metric: args.puzzle.metric };
+        let request = input::request(&solver, &entry)?;
+        // A record of a board that cannot be solved has no moves.
+        let is_hopeless = || request.goal_position().is_ok_and(|goal| !request.start.can_reach(&goal));
+        let moves = entry.moves.as_deref().or_else(|| is_hopeless().then_some(""));
+        let moves = moves.ok_or_else(|| Usage("this record has no field called moves or solution".into()))?;
+        let check = solver.check(&request, moves, notation)?;
+        let (mut record, exit) = verdict(&request, &check, style)?;
+        record.moves = Some(moves.trim().into());
+        let is_new = legend.replace(notation) != Some(notation);
+        let board = if args.file.is_some() { format!("{}\n", request.start) } else { String::new() };
+        let legend = if is_new { style.legend() + "\n" } else { String::new() };
+        report.add(entry, record, exit, |record| board + &findings(record, &check, style) + &legend)
+    };
+    if args.file.is_none() {
+        let scrambled = args.scramble.as_ref().map(|moves| options.scramble(moves));
+        let mut entry =
+            Entry::new(scrambled.unwrap_or_else(|| parse_board(&args.board.join(" "), options.size)));
+        entry.moves = args.solution.as_deref().map(input::moves).transpose()?;
+        judge(&mut report, entry)?;
+        return report.finish();
     }
-    Ok(exit)
+    for item in args.reading.records(args.file.as_deref(), options)?.take_while(|_| !interrupt::has_come()) {
+        let entry = input::entry(item)?;
+        match (judge(&mut report, entry.clone()), &entry.start) {
+            (Err(_), Err(fault)) => report.add_invalid(entry.clone(), input::invalid(fault))?,
+            (Err(error), _) if Exit::of_failure(&error) == Exit::Usage => {
+                let cause = format!("line {}: {error}{}", entry.line, text::option_for(error.root_cause()));
+                report.add_invalid(entry, Record::invalid(cause))?;
+            }
+            (judged, _) => judged?,
+        }
+    }
+    report.finish()
 }
 
 /// The replay stands without a review, unless that failed or was interrupted.
@@ -92,7 +135,7 @@ fn verdict(request: &Request, check: &Check, style: Style) -> Result<(Record, Ex
     Ok((record, exit))
 }
 
-fn report(record: &Record, check: &Check, style: Style) -> String {
+fn findings(record: &Record, check: &Check, style: Style) -> String {
     let mut lines = vec![match (&record.error, record.status) {
         (None, _) => format!("Solved in {}.", style.length(check.length)),
         (Some(cause), Some(Status::Unsolvable)) => format!("No moves can solve it: {cause}."),

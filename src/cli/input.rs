@@ -1,62 +1,181 @@
-//! Boards from a file or standard input.
+//! Records from a file or standard input, and what of them is carried to the output.
 
 use std::{
+    collections::HashSet,
     fs::File,
     io::{self, Read},
     path::Path,
-    sync::mpsc,
+    str::FromStr,
 };
 
 use anyhow::Context;
 use fifteen::{
-    Position, Shape,
-    notation::{BoardReader, MAX_MOVES, ReadError, decoded},
+    Request, Solver,
+    notation::{BoardError, Entry, EntryReader, MAX_MOVES, Notation, ReadError, ReadOptions, decoded},
+    record::Record,
 };
 
-use super::exit::Usage;
-
-/// For each thread, the most boards that are read ahead, and the most in one batch. Threads wait for
-/// each other at the end of a batch.
-const BATCH_PER_THREAD: usize = 1024;
-const MAX_BATCH: usize = 1 << 16;
+use super::{args::Puzzle, console::Console, exit::Usage, text};
 
 /// More than any spelling of a move takes, so that input that is cut off here has too many.
 const BYTES_PER_MOVE: u64 = 16;
 
-pub type Item = Result<Position, ReadError>;
+pub type Item = Result<Entry, ReadError>;
 
-/// Reads `path`, or standard input if that is missing or `-`.
-pub fn open(path: Option<&Path>, size: Option<Shape>) -> anyhow::Result<BoardReader<Box<dyn Read + Send>>> {
-    let input: Box<dyn Read + Send> = match path.filter(|path| *path != "-") {
-        Some(path) => Box::new(File::open(path).with_context(|| format!("cannot read {}", path.display()))?),
-        None => Box::new(io::stdin()),
-    };
-    Ok(BoardReader::new(input, size))
+/// How to read a file of records.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Input")]
+pub struct Reading {
+    /// Boards come in twos: a start, then its goal
+    #[arg(long)]
+    pairs: bool,
+    /// The first line is a header, whatever it looks like
+    #[arg(long)]
+    header: bool,
+    /// Copy this field of each input record into its result; can be repeated
+    #[arg(long, value_name = "FIELD")]
+    keep: Vec<String>,
+    /// Only records K, K+N, K+2N ... of the input, counted from 1
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
 }
 
-/// Reads on another thread, and gives whatever has arrived: full batches from a file, and single
-/// boards from a program that waits for each answer.
-pub fn batches(
-    boards: impl Iterator<Item = Item> + Send + 'static,
-    threads: usize,
-) -> io::Result<impl Iterator<Item = Vec<Item>>> {
-    let batch = threads.saturating_mul(BATCH_PER_THREAD).min(MAX_BATCH);
-    let (sender, receiver) = mpsc::sync_channel(batch);
-    std::thread::Builder::new().spawn(move || boards.into_iter().try_for_each(|item| sender.send(item)))?;
-    Ok(std::iter::from_fn(move || {
-        Some([receiver.recv().ok()?].into_iter().chain(receiver.try_iter()).take(batch).collect())
-    }))
+#[derive(Clone, Copy)]
+struct Shard {
+    number: usize,
+    count: usize,
 }
 
-/// The moves of an option, or of standard input if that is `-`.
-pub fn moves(option: String) -> anyhow::Result<String> {
-    match &option[..] {
-        "-" => io::read_to_string(decoded(io::stdin().take(BYTES_PER_MOVE * MAX_MOVES as u64)))
-            .context("cannot read the moves"),
-        _ => Ok(option),
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parts =
+            text.split_once('/').and_then(|(number, count)| number.parse().ok().zip(count.parse().ok()));
+        let shard = parts.map(|(number, count)| Self { number, count });
+        shard
+            .filter(|shard| (1..=shard.count).contains(&shard.number))
+            .ok_or("a shard is K/N, with K from 1 to N")
     }
 }
 
-pub fn no_boards() -> anyhow::Error {
-    Usage("the input holds no board; one looks like 1 2 3/4 0 6/7 5 8".into()).into()
+impl Reading {
+    /// The names of its arguments, which a single board has no use for.
+    pub const IDS: [&str; 4] = ["pairs", "header", "keep", "shard"];
+
+    pub fn options(&self, puzzle: &Puzzle, notation: Notation) -> Result<ReadOptions, Usage> {
+        let mut options = ReadOptions::default();
+        (options.goal, options.size) = puzzle.resolve()?;
+        options.notation = notation;
+        options.pairs = self.pairs;
+        options.header = self.header;
+        options.keep = self.keep.clone();
+        Ok(options)
+    }
+
+    /// The records of its shard. Fails at the end if the whole input has none.
+    pub fn records(
+        &self,
+        path: Option<&Path>,
+        options: ReadOptions,
+    ) -> anyhow::Result<impl Iterator<Item = Item> + use<>> {
+        let Shard { number, count } = self.shard.unwrap_or(Shard { number: 1, count: 1 });
+        let mut entries = EntryReader::new(open(path)?, options);
+        let mut is_first = true;
+        let all = std::iter::from_fn(move || {
+            let if_none = std::mem::take(&mut is_first).then(|| Err(no_boards().into()));
+            entries.next().or(if_none)
+        });
+        Ok(all
+            .enumerate()
+            .filter(move |(index, item)| item.is_err() || index % count == number - 1)
+            .map(|(_, item)| item))
+    }
+
+    pub fn carried(&self) -> Carried {
+        let mut columns = Vec::from_iter(self.keep.iter().filter_map(|name| column(name)));
+        let mut met = HashSet::new();
+        columns.retain(|column| met.insert(column.clone()));
+        Carried { columns, unseen: self.keep.clone() }
+    }
+}
+
+/// The name under which a kept field is written. The id is written anyway.
+fn column(name: &str) -> Option<String> {
+    let is_taken = Record::FIELDS.contains(&name);
+    (!name.eq_ignore_ascii_case("id")).then(|| if is_taken { format!("input_{name}") } else { name.into() })
+}
+
+/// The fields that go from the input to the output.
+pub struct Carried {
+    pub columns: Vec<String>,
+    unseen: Vec<String>,
+}
+
+impl Carried {
+    pub fn fill(&mut self, record: &mut Record, entry: Entry) {
+        record.id = entry.id;
+        for (name, text) in entry.kept {
+            self.unseen.retain(|unseen| *unseen != name);
+            record.kept.extend(column(&name).map(|column| (column, text)));
+        }
+    }
+
+    pub fn note_unseen(&self, console: &Console) {
+        self.unseen
+            .iter()
+            .for_each(|name| console.note(&format!("--keep {name} was not used: no record has that field")));
+    }
+}
+
+/// The id and the kept fields, as a line for people.
+pub fn heading(record: &Record) -> String {
+    let kept = record.kept.iter().map(|(name, text)| format!("{name}: {text}"));
+    let parts: Vec<String> = record.id.iter().map(|id| format!("id: {id}")).chain(kept).collect();
+    if parts.is_empty() { String::new() } else { text::printable(&parts.join(", ")) + "\n" }
+}
+
+pub fn entry(item: Item) -> anyhow::Result<Entry> {
+    match item {
+        Err(ReadError::Board(fault)) => Err(fault.into()),
+        item => item.context("cannot read the boards"),
+    }
+}
+
+/// The request for a record's board and goal.
+pub fn request(solver: &Solver, entry: &Entry) -> Result<Request, BoardError> {
+    let mut request = solver.request(entry.start.clone()?);
+    if let Some(goal) = &entry.goal {
+        request.goal = goal.clone();
+    }
+    Ok(request)
+}
+
+pub fn invalid(fault: &BoardError) -> Record {
+    Record::invalid(format!("{fault}{}", text::option_for(fault)))
+}
+
+/// Opens `path`, or standard input if that is missing or `-`.
+pub fn open(path: Option<&Path>) -> anyhow::Result<Box<dyn Read + Send>> {
+    Ok(match path.filter(|path| *path != "-") {
+        Some(path) => Box::new(File::open(path).with_context(|| format!("cannot read {}", path.display()))?),
+        None => Box::new(io::stdin()),
+    })
+}
+
+/// The moves of an option, or of standard input if that is `-`.
+pub fn moves(option: &str) -> anyhow::Result<String> {
+    match option {
+        "-" => io::read_to_string(decoded(io::stdin().take(BYTES_PER_MOVE * MAX_MOVES as u64)))
+            .context("cannot read the moves"),
+        _ => Ok(option.into()),
+    }
+}
+
+pub fn no_boards() -> BoardError {
+    BoardError {
+        line: None,
+        cause: "the input holds no board; one looks like 1 2 3/4 0 6/7 5 8".into(),
+        asks_for: None,
+    }
 }

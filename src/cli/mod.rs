@@ -1,6 +1,7 @@
 //! The command line: a file for each command, and a few for what they share.
 
 mod args;
+mod batches;
 mod bench;
 mod check;
 mod comparison;
@@ -13,6 +14,7 @@ mod output;
 mod pdb;
 mod plot;
 mod record;
+mod report;
 mod solve;
 mod substitution;
 mod svg;
@@ -57,7 +59,7 @@ enum Command {
 
 pub fn main() -> ExitCode {
     let console = Console::new();
-    let outcome = match Cli::try_parse() {
+    let outcome = match Cli::try_parse_from(std::env::args_os().map(args::shield_board)) {
         Ok(cli) => run(cli.command, &console),
         Err(error) if error.use_stderr() => {
             console.say(error.to_string().trim_end());

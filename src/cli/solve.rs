@@ -6,21 +6,22 @@ use std::{
     sync::atomic::Ordering,
 };
 
-use anyhow::Context;
 use fifteen::{
-    Algorithm, Error, Estimator, Move, Options, Position, Solution, Solver,
-    notation::{BoardError, Notation, ReadError, parse_board},
+    Algorithm, Error, Estimator, Move, Options, Position, Request, Solution, Solver,
+    notation::{Entry, Notation, ReadOptions, parse_board},
     record::Record,
     search::Weight,
 };
 
 use super::{
     args::{self, Puzzle, Resources},
+    batches::batches,
     console::Console,
     exit::{Exit, Usage},
-    input::{self, Item},
-    output::{OutputFile, print},
-    record::{Format, RESULT_COLUMNS, RecordWriter},
+    input::{self, Item, Reading},
+    output::{self, OutputFile},
+    record::{Format, RESULT_COLUMNS},
+    report::Report,
     substitution, svg,
     text::{self, Style},
 };
@@ -30,6 +31,7 @@ Examples:
   fifteen solve \"3 0 8 15/5 2 1 4/13 9 10 6/14 12 7 11\"
   fifteen solve 8 6 7 2 5 4 3 0 1 --moves numbers --show
   fifteen solve --file boards.txt --goal first --format csv
+  fifteen solve --scramble \"R3 D2 L U\" --size 5x5 --best-next
   fifteen solve 867254301 --algorithm astar --heuristic manhattan";
 
 /// Find a shortest solution for each board
@@ -37,11 +39,16 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// One board, row by row, with 0 or _ for the blank [default: boards from standard input]
-    #[arg(conflicts_with = "file", allow_negative_numbers = true)]
+    #[arg(group = "source", allow_negative_numbers = true, conflicts_with_all = Reading::IDS)]
     board: Vec<String>,
     /// Read boards from a file
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", group = "source")]
     file: Option<PathBuf>,
+    /// The board that these moves make from the goal, such as "R2 D L3"; 4x4 unless --size says otherwise
+    #[arg(long, value_name = "MOVES", group = "source", conflicts_with_all = Reading::IDS)]
+    scramble: Option<String>,
+    #[command(flatten)]
+    reading: Reading,
     #[command(flatten)]
     puzzle: Puzzle,
 
@@ -59,6 +66,9 @@ pub struct Args {
     /// Over 16 cells, search until the solution is proved shortest
     #[arg(long, help_heading = "Search")]
     optimal: bool,
+    /// Add every first move that begins an optimal solution
+    #[arg(long, help_heading = "Search")]
+    best_next: bool,
 
     /// Letters for the way the tile slides or the blank goes, or the numbers of the tiles to push
     #[arg(long, default_value = "tile", value_parser = args::notation(), help_heading = "Output")]
@@ -88,151 +98,138 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
     if args.show && args.format != Format::Text {
         return Err(Usage("--show goes with --format text".into()).into());
     }
-    let mut report = Report {
+    let columns = [&RESULT_COLUMNS[..], &["id", "best_next", "algorithm", "heuristic"]].concat();
+    let mut answers = Answers {
+        args: &args,
         solver: &solver,
         console,
-        algorithm: args.algorithm,
-        heuristic: args.heuristic,
         style: Style { notation: args.moves, metric: args.puzzle.metric },
-        records: RecordWriter::new(args.format, RESULT_COLUMNS.into_iter().chain(["algorithm", "heuristic"])),
-        show: args.show,
-        svg: args.svg.map(OutputFile::claim).transpose()?,
-        shows_count: !std::io::stdout().is_terminal(),
-        boards: 0,
-        faults: 0,
+        report: Report::new(console, args.format, &columns, args.reading.carried()),
+        svg: args.svg.clone().map(OutputFile::claim).transpose()?,
         has_legend: false,
-        exit: Exit::Done,
     };
-    let (_, size) = args.puzzle.resolve()?;
-    if !args.board.is_empty() {
-        match parse_board(&args.board.join(" "), size) {
-            Err(_) if Path::new(&args.board[0]).is_file() => {
-                return Err(Usage("to read boards from a file, give --file".into()).into());
-            }
-            Err(fault) if args.format == Format::Text => return Err(fault.into()),
-            board => report.batch(vec![board.map_err(ReadError::Board)])?,
+    let options = args.reading.options(&args.puzzle, args.moves)?;
+    if let Some(entry) = single_board(&args, &options)? {
+        answers.batch(vec![Ok(entry)])?;
+    } else {
+        if args.file.is_none() && std::io::stdin().is_terminal() {
+            console.say(
+                "Type a board, such as 1 2 3/4 0 6/7 5 8. An empty line ends a grid, and Ctrl-D ends the input.",
+            );
         }
-        return Ok(report.exit);
+        let records = args.reading.records(args.file.as_deref(), options)?;
+        batches(records, solver.threads())?.try_for_each(|batch| answers.batch(batch))?;
     }
-    if args.file.is_none() && std::io::stdin().is_terminal() {
-        console.say(
-            "Type a board, such as 1 2 3/4 0 6/7 5 8. An empty line ends a grid, and Ctrl-D ends the input.",
-        );
-    }
-    input::batches(input::open(args.file.as_deref(), size)?, solver.threads())?
-        .try_for_each(|batch| report.batch(batch))?;
-    // Among many records, the bad ones are easy to miss.
-    if report.faults > 0 && report.boards > 1 {
-        console.say(&format!("Not solved: {} of {} boards.", report.faults, report.boards));
-    }
-    if report.boards == 0 { Err(input::no_boards()) } else { Ok(report.exit) }
+    answers.report.finish()
 }
 
-/// Writes each board's result as it comes.
-struct Report<'a> {
+/// The board that the arguments give, if they give one.
+fn single_board(args: &Args, options: &ReadOptions) -> anyhow::Result<Option<Entry>> {
+    let entry = match (&args.scramble, &args.board[..]) {
+        (Some(moves), _) => Entry::new(options.scramble(moves)),
+        (None, []) => return Ok(None),
+        (None, words) => Entry::new(parse_board(&words.join(" "), options.size)),
+    };
+    match entry.start {
+        Err(_) if args.board.first().is_some_and(|word| Path::new(word).is_file()) => {
+            Err(Usage("to read boards from a file, give --file".into()).into())
+        }
+        Err(fault) if args.format == Format::Text => Err(fault.into()),
+        _ => Ok(Some(entry)),
+    }
+}
+
+/// Solves records, and writes each result as it comes.
+struct Answers<'a> {
+    args: &'a Args,
     solver: &'a Solver,
     console: &'a Console,
-    algorithm: Option<Algorithm>,
-    heuristic: Option<Estimator>,
     style: Style,
-    /// `None` for text.
-    records: Option<RecordWriter>,
-    show: bool,
+    report: Report<'a>,
     /// `None` once it is written.
     svg: Option<OutputFile>,
-    /// Whether the results go elsewhere, so that the terminal has room for a count of them.
-    shows_count: bool,
-    boards: u64,
-    /// The boards that were not solved.
-    faults: u64,
     has_legend: bool,
-    exit: Exit,
 }
 
-impl Report<'_> {
+impl Answers<'_> {
     fn batch(&mut self, items: Vec<Item>) -> anyhow::Result<()> {
-        let boards: Vec<Position> = items.iter().flatten().cloned().collect();
-        let mut items = items.into_iter();
+        let mut requests: Vec<Request> =
+            items.iter().flatten().flat_map(|entry| input::request(self.solver, entry)).collect();
+        requests.iter_mut().for_each(|request| request.best_next = self.args.best_next);
+        let (mut items, mut unanswered) = (items.into_iter(), requests.iter());
         let mut written = Ok(());
-        self.solver.solve_each(&boards, |result| {
+        self.solver.answer_each(&requests, |result| {
             if written.is_ok() {
-                written = self
-                    .next_board(&mut items)
-                    .and_then(|board| board.map_or(Ok(()), |board| self.result(&board, result)));
+                written = self.next_sound(&mut items).and_then(|entry| {
+                    entry
+                        .zip(unanswered.next())
+                        .map_or(Ok(()), |(entry, request)| self.result(entry, request, result))
+                });
             }
             if written.is_err() {
                 self.console.cancel.store(true, Ordering::Relaxed);
             }
         });
-        written.and_then(|()| self.next_board(&mut items)).map(drop)
+        written.and_then(|()| self.next_sound(&mut items)).and_then(|_| output::flush())
     }
 
-    /// Reports the malformed boards up to the next sound one.
-    fn next_board(&mut self, items: &mut impl Iterator<Item = Item>) -> anyhow::Result<Option<Position>> {
+    /// Reports the malformed records up to the next sound one.
+    fn next_sound(&mut self, items: &mut impl Iterator<Item = Item>) -> anyhow::Result<Option<Entry>> {
         for item in items {
-            match item {
-                Ok(board) => return Ok(Some(board)),
-                Err(ReadError::Board(fault)) => self.invalid(&fault)?,
-                Err(ReadError::Io(error)) => return Err(error).context("cannot read the boards"),
-            }
+            let entry = input::entry(item)?;
+            let Err(fault) = &entry.start else { return Ok(Some(entry)) };
+            let record = input::invalid(fault);
+            self.report.add_invalid(entry, record)?;
         }
         Ok(None)
     }
 
-    /// Counts a board, and returns what goes before its text.
-    fn begin(&mut self, exit: Exit) -> &'static str {
-        (self.boards, self.exit) = (self.boards + 1, self.exit.or(exit));
-        self.faults += u64::from(exit != Exit::Done);
-        match self.shows_count {
-            true if self.boards.is_multiple_of(256) => {
-                self.console.show(format!("{} boards done", self.boards), None)
-            }
-            true => {}
-            false => self.console.clear(),
-        }
-        if self.boards > 1 { "\n" } else { "" }
-    }
-
-    fn invalid(&mut self, fault: &BoardError) -> anyhow::Result<()> {
-        let (gap, fault) = (self.begin(Exit::Usage), format!("{fault}{}", text::option_for(fault)));
-        match &mut self.records {
-            Some(records) => print(records.lines(&Record::invalid(&fault))?),
-            None => print(format!("{gap}invalid: {fault}\n")),
-        }
-    }
-
-    fn result(&mut self, board: &Position, result: Result<Solution, Error>) -> anyhow::Result<()> {
-        let exit = result.as_ref().err().map_or(Exit::Done, Exit::of);
+    fn result(
+        &mut self,
+        entry: Entry,
+        request: &Request,
+        result: Result<Solution, Error>,
+    ) -> anyhow::Result<()> {
+        let exit = match &result {
+            Ok(solution) if request.best_next && solution.best_next.is_none() => Exit::Limit,
+            Ok(_) => Exit::Done,
+            Err(error) => Exit::of(error),
+        };
         let moves = text::solutions(&result).first();
         if exit == Exit::Failure || exit == Exit::Interrupted && moves.is_none() {
             return Ok(result.map(drop)?);
         }
         if let Some(ran) = text::method(&result) {
-            substitution::note(self.console, self.algorithm, self.heuristic.as_ref(), ran);
+            substitution::note(self.console, self.args.algorithm, self.args.heuristic.as_ref(), ran);
         }
-        let (gap, goal) = (self.begin(exit), self.solver.goal(board.shape()).ok());
-        if let Some(records) = &mut self.records {
-            print(records.lines(&Record::of_answer(
-                &self.solver.request(board.clone()),
-                &result,
-                self.style.notation,
-            ))?)?;
-        } else {
-            let needs_legend = moves.is_some_and(|moves| !moves.is_empty())
-                && !std::mem::replace(&mut self.has_legend, true);
-            let legend = if needs_legend { self.style.legend() + "\n" } else { String::new() };
+        let needs_legend =
+            moves.is_some_and(|moves| !moves.is_empty()) && !std::mem::replace(&mut self.has_legend, true);
+        let (args, style) = (self.args, self.style);
+        let text = |record: &Record| {
+            let mut text = style.result(&request.start, &result, record);
+            if needs_legend {
+                text += &(style.legend() + "\n");
+            }
             // Someone who picks a search wants to know how it did.
-            let Options { algorithm, heuristic, .. } = self.solver.options();
-            let is_picked = *algorithm != Algorithm::default() || *heuristic != Estimator::default();
-            let cost = result.as_ref().ok().filter(|_| is_picked).map(|solution| text::cost(&solution.stats));
-            print(format!("{gap}{}{legend}{}", self.style.result(board, &result), cost.unwrap_or_default()))?;
-        }
-        if let Some((moves, goal)) = moves.zip(goal) {
-            if self.show {
-                self.show_steps(board, moves)?;
+            let is_picked =
+                request.algorithm != Algorithm::default() || request.heuristic != Estimator::default();
+            text.extend(result.iter().filter(|_| is_picked).map(|solution| text::cost(&solution.stats)));
+            text
+        };
+        let has_own_goal = entry.goal.is_some();
+        let record = Record::of_answer(request, &result, args.moves);
+        self.report.add(entry, record, exit, |record| {
+            match record.goal.as_ref().filter(|_| has_own_goal) {
+                Some(goal) => text(record).replacen('\n', &format!(" to {goal}\n"), 1),
+                None => text(record),
+            }
+        })?;
+        if let Some(moves) = moves {
+            if args.show {
+                self.show_steps(&request.start, moves)?;
             }
             if let Some(file) = self.svg.take() {
-                file.write(&svg::animation(board, &goal, moves, self.style.metric)?)?;
+                file.write(&svg::animation(&request.start, &request.goal_position()?, moves, style.metric)?)?;
             }
         }
         // Nothing follows the board that was interrupted.
@@ -240,12 +237,12 @@ impl Report<'_> {
     }
 
     fn show_steps(&self, start: &Position, moves: &[Move]) -> anyhow::Result<()> {
-        print(format!("\nStart\n{}", text::grid(start)))?;
+        output::queue(format!("\nStart\n{}", text::grid(start)))?;
         let mut board = start.clone();
         for (run, number) in self.style.metric.split(moves).zip(1..) {
             let name = self.style.moves(run, &board);
             board = board.after(run)?;
-            print(format!("\nMove {number}: {name}\n{}", text::grid(&board)))?;
+            output::queue(format!("\nMove {number}: {name}\n{}", text::grid(&board)))?;
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use comfy_table::{CellAlignment, Table, presets};
 use fifteen::{
     Error, Method, Metric, Move, Position, Solution,
     notation::{BoardError, MoveError, Notation, Setting},
-    record::Status,
+    record::{Record, Status},
     search::{Stats, Stop},
 };
 
@@ -38,7 +38,7 @@ impl Style {
     }
 
     /// The board, what became of it, and the moves if there are any.
-    pub fn result(self, board: &Position, result: &Result<Solution, Error>) -> String {
+    pub fn result(self, board: &Position, result: &Result<Solution, Error>, record: &Record) -> String {
         let verdict = match result {
             Ok(Solution { length, optimal: true, all, .. }) if !all.is_empty() => {
                 format!("{}, optimal; {}", self.length(*length), counted(all.len(), "such solution"))
@@ -64,7 +64,17 @@ impl Style {
         };
         let lines =
             solutions(result).iter().filter(|moves| !moves.is_empty()).map(|moves| self.moves(moves, board));
-        [board.to_string(), verdict].into_iter().chain(lines).map(|line| line + "\n").collect()
+        let best_next = match (&record.best_next, &record.error) {
+            (Some(best), _) if !best.is_empty() => Some(format!("Best next: {}.", best.join(" or "))),
+            (None, Some(error)) if result.is_ok() => Some(format!("limit: {error}.")),
+            _ => None,
+        };
+        [board.to_string(), verdict]
+            .into_iter()
+            .chain(lines)
+            .chain(best_next)
+            .map(|line| line + "\n")
+            .collect()
     }
 }
 
@@ -97,6 +107,8 @@ pub fn option_for(fault: &(dyn std::error::Error + 'static)) -> &'static str {
         if let Some(Error::Moves(fault)) = fault.downcast_ref() { Some(fault) } else { fault.downcast_ref() };
     match (fault.downcast_ref::<BoardError>().and_then(|fault| fault.asks_for), moves) {
         (Some(Setting::Size), _) => " with --size WxH",
+        (Some(Setting::Header), _) => " with --header",
+        (Some(Setting::Pairs), _) => " with --pairs",
         (Some(Setting::Goal), _) => " with --goal",
         (_, Some(MoveError::NotLetters(_))) => " (for tile numbers, give --moves numbers)",
         (_, Some(MoveError::NotTile(word))) if word.starts_with(char::is_alphabetic) => {

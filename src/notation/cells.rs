@@ -1,83 +1,101 @@
-//! The cells in a piece of text that has no row separators.
+//! The rows of cells in a piece of text.
 
-const BLANKS: [&str; 8] = ["x", "xx", "-1", "□", "null", "none", "nan", "blank"];
-const BLANK_MARKS: [char; 4] = ['_', '-', '.', '*'];
-const QUOTES: [char; 7] = ['"', '\'', '`', '“', '”', '‘', '’'];
+use crate::{puzzle::Board, search::Set};
+
 /// The separators between the fields of a table, whose fields can be empty.
 pub const DELIMITERS: [char; 4] = ['\t', '|', ';', ','];
+pub const OPENING: [char; 3] = ['[', '(', '{'];
+pub const CLOSING: [char; 3] = [']', ')', '}'];
+const BLANK_WORDS: [&str; 8] = ["xx", "-1", "null", "none", "nan", "na", "blank", "empty"];
+/// The fewest cells that make a line a board by itself. A shorter one may be a row of a grid.
+pub const WHOLE: usize = 9;
 
-#[derive(Clone, Debug, PartialEq)]
+pub type Row = Vec<Cell>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Cell {
-    /// A tile, or 0 for any spelling of the blank.
-    Tile(u16),
+    Number(u16),
     /// An empty field of a table: the blank, or only padding.
     Empty,
-    /// Text that is not a tile.
-    Word(String),
+    /// One character, or a usual spelling of the blank: the blank, or a hex digit.
+    Mark(Box<str>),
+    /// Other text: a label, or a fault, unless only the blank can be in its place.
+    Word(Box<str>),
 }
 
 impl Cell {
-    pub fn is_tile(&self) -> bool {
-        matches!(self, Self::Tile(_))
-    }
-
-    pub fn is_word(&self) -> bool {
-        matches!(self, Self::Word(_))
-    }
-
-    pub fn tile(&self) -> Option<u16> {
-        if let Self::Tile(tile) = self { Some(*tile) } else { None }
-    }
-
-    pub fn word(&self) -> Option<&str> {
-        if let Self::Word(word) = self { Some(word) } else { None }
-    }
-
     fn new(token: &str) -> Self {
-        if let Some(tile) = token.parse().ok().or_else(|| whole_float(token)) {
-            Self::Tile(tile)
-        } else if token.chars().all(|mark| BLANK_MARKS.contains(&mark))
-            || BLANKS.iter().any(|blank| token.eq_ignore_ascii_case(blank))
+        // Spreadsheets and numpy write 3 as `3.0`, `3.` or `3.0e+00`.
+        let whole = |value: f64| {
+            (token.contains(['.', '+']) && f64::from(value as u16) == value).then_some(value as u16)
+        };
+        if let Some(number) = token.parse().ok().or_else(|| token.parse().ok().and_then(whole)) {
+            Self::Number(number)
+        } else if token.chars().nth(1).is_none()
+            || !token.contains(char::is_alphanumeric)
+            || BLANK_WORDS.iter().any(|blank| token.eq_ignore_ascii_case(blank))
         {
-            Self::Tile(0)
+            Self::Mark(token.into())
         } else {
             Self::Word(token.into())
         }
     }
 
-    /// One character of a board that is written without spaces.
-    fn from_digit(digit: char) -> Option<Self> {
-        let is_blank = BLANK_MARKS.contains(&digit) || "xX".contains(digit);
-        digit.to_digit(16).or(is_blank.then_some(0)).map(|tile| Self::Tile(tile as u16))
+    pub fn number(&self) -> Option<u16> {
+        if let Self::Number(number) = self { Some(*number) } else { None }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Mark(text) | Self::Word(text) = self { Some(text) } else { None }
+    }
+
+    pub fn is_tile(&self) -> bool {
+        matches!(self, Self::Number(_) | Self::Mark(_))
+    }
+
+    pub fn is_word(&self) -> bool {
+        matches!(self, Self::Word(_))
     }
 }
 
-/// Spreadsheets and numpy write 3 as `3.0`, `3.` or `3.0e+00`.
-fn whole_float(token: &str) -> Option<u16> {
-    let value: f64 = token.contains(['.', '+']).then(|| token.parse().ok())??;
-    (f64::from(value as u16) == value).then_some(value as u16)
+pub fn count_tiles(row: &[Cell]) -> usize {
+    row.iter().filter(|cell| cell.is_tile()).count()
 }
 
-pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
+/// The plain form of a box's side or of what a Chinese or Japanese keyboard types, and a
+/// spreadsheet's error values without their slash.
+pub fn plain(text: &str) -> std::borrow::Cow<'_, str> {
+    let in_ascii = |mark: char| match mark {
+        '│' | '┃' | '║' => '|',
+        '“' | '”' | '‘' | '’' => '"',
+        '\u{feff}' | '\u{200b}' => ' ',
+        '！'..='～' => char::from((u32::from(mark) - u32::from('！')) as u8 + b'!'),
+        _ => mark,
+    };
+    match text.bytes().all(|byte| byte < b'A') {
+        true => text.into(),
+        false => text
+            .replace("N/A", "NA")
+            .replace("n/a", "NA")
+            .replace("DIV/0", "DIV0")
+            .chars()
+            .map(in_ascii)
+            .collect(),
+    }
+}
+
+fn tokens(text: &str) -> impl Iterator<Item = &str> {
     let separates = |c: char| {
-        c.is_whitespace() || DELIMITERS.contains(&c) || QUOTES.contains(&c) || "/\u{feff}\u{200b}".contains(c)
+        matches!(c, ',' | ';' | '|' | '"' | '\'' | '`' | '[' | ']' | '(' | ')' | '{' | '}')
+            || c.is_whitespace()
     };
     text.split(separates).filter(|token| !token.is_empty())
 }
 
-pub fn count_tiles(text: &str) -> usize {
-    tokens(text).filter(|token| Cell::new(token).is_tile()).count()
-}
-
-pub fn cells(text: &str) -> Vec<Cell> {
-    let mut all = tokens(text);
-    if let (Some(only), None) = (all.next(), all.next())
-        && let Some(cells) = unspaced(only)
-    {
-        return cells;
-    }
+/// A cell for each token, and for each empty field.
+fn spaced(text: &str) -> Row {
     let delimiter = DELIMITERS.into_iter().find(|&delimiter| text.contains(delimiter));
-    let mut cells = Vec::new();
+    let mut cells = Vec::with_capacity(16);
     for field in text.split(|c| Some(c) == delimiter) {
         let before = cells.len();
         cells.extend(tokens(field).map(Cell::new));
@@ -85,88 +103,117 @@ pub fn cells(text: &str) -> Vec<Cell> {
             cells.push(Cell::Empty);
         }
     }
-    hex_letters(&cells).unwrap_or(cells)
+    cells
 }
 
-/// Reads `867254301`, `0x308f5214d9a6ec7b`, the row `308f`, or `8-6-7-2-5-4-3-0-1`.
-fn unspaced(token: &str) -> Option<Vec<Cell>> {
-    if token.split('-').count() >= 9 {
+/// Reads `867254301`, `0x308f5214d9a6ec7b`, the row `308f`, or `8-6-7`.
+fn unspaced(token: &str) -> Option<Row> {
+    if token.matches('-').count() >= 2 && token.split('-').all(|part| (1..=2).contains(&part.len())) {
         return Some(token.split('-').map(Cell::new).collect());
     }
     let packed = token.strip_prefix("0x").or(token.strip_prefix("0X")).map(|digits| digits.replace('_', ""));
     // As a number, a packed board loses a leading blank.
     let digits =
         packed.map_or(token.into(), |digits| if digits.len() == 15 { format!("0{digits}") } else { digits });
-    let cells: Vec<Cell> = digits.chars().map(Cell::from_digit).collect::<Option<_>>()?;
-    // Anything else is a size, a count or a date.
-    let is_row = (3..9).contains(&cells.len()) && is_distinct(&cells);
-    let is_board = cells.len() >= 9 && digits.matches(BLANK_MARKS).count() < 2;
-    (is_board || is_row).then_some(cells)
-}
-
-fn is_distinct(cells: &[Cell]) -> bool {
-    (1..cells.len()).all(|at| !cells[..at].contains(&cells[at]))
-}
-
-/// Reads `3 0 8 F`, if every word is one hex digit and they are not a spreadsheet's `A B C`.
-fn hex_letters(cells: &[Cell]) -> Option<Vec<Cell>> {
-    let read = |cell: &Cell| match cell {
-        Cell::Word(word) => word.parse().ok().and_then(Cell::from_digit),
-        other => Some(other.clone()),
-    };
-    if !cells.iter().any(Cell::is_word) {
+    let marks = digits.matches(|mark: char| !mark.is_ascii_hexdigit()).count();
+    if !(3..=Board::MAX_CELLS).contains(&digits.len())
+        || marks > usize::from(digits.contains(|mark: char| mark.is_ascii_digit()))
+    {
         return None;
     }
-    let read: Vec<Cell> = cells.iter().map(read).collect::<Option<_>>()?;
-    let is_heading =
-        read.iter().filter(|cell| cell.is_tile()).zip(10..).all(|(cell, tile)| *cell == Cell::Tile(tile));
-    (!is_heading).then_some(read)
+    // Anything else is a word, a count or a date. A whole board may have a slip or two.
+    let cells: Row = digits.split_inclusive(|_| true).map(Cell::new).collect();
+    let is_row = repeats(&cells) == 0 && (marks == 0 || !digits.contains('0'));
+    (is_row || cells.len() >= WHOLE - 1 && repeats(&cells) <= 2).then_some(cells)
 }
 
-/// Whether cells are a title or a header, and so could not have been meant as part of a board.
-pub fn is_title(cells: &[Cell]) -> bool {
-    let words: Vec<&str> = cells.iter().filter_map(Cell::word).collect();
-    match (&words[..], cells.iter().filter_map(Cell::tile).count()) {
-        ([], _) => false,
-        ([only], 0) => !is_mistyped_board(only),
-        _ if words.iter().any(|word| word.len() >= 9 && is_mistyped_board(word)) => false,
-        (_, tiles) => tiles <= words.len() && tiles < 8,
+fn repeats(cells: &[Cell]) -> usize {
+    (0..cells.len()).filter(|&at| cells[..at].contains(&cells[at])).count()
+}
+
+/// The cells of text that has no row separators.
+fn cells(text: &str) -> Row {
+    let mut all = tokens(text);
+    all.next().filter(|_| all.next().is_none()).and_then(unspaced).unwrap_or_else(|| spaced(text))
+}
+
+/// The rows of one line, or of several.
+pub fn rows(text: &str) -> Vec<Row> {
+    let parts = |separator: char| text.split(separator).filter(|part| tokens(part).next().is_some());
+    if let Some(rows) = bracketed(text) {
+        return rows;
+    } else if text.contains('\n') {
+        return parts('\n').flat_map(rows).collect();
+    } else if text.contains('/') {
+        return parts('/').map(cells).collect();
+    } else if let Some(boxed) = text.trim().strip_prefix('|').and_then(|inner| inner.strip_suffix('|')) {
+        return rows(boxed);
     }
-}
-
-/// Whether a word is one slip away from a board without spaces.
-fn is_mistyped_board(word: &str) -> bool {
-    let slips = word.trim_start_matches("0x").matches(|c: char| !c.is_ascii_hexdigit()).count();
-    word.len() >= 8 && slips <= 1 && word.contains(|c: char| c.is_ascii_digit())
-}
-
-/// Whether a token is a whole board without spaces, and not just a long number.
-pub fn is_unspaced_board(token: &str) -> bool {
-    token.len() >= 9 && unspaced(token).is_some_and(|cells| token.starts_with("0x") || is_distinct(&cells))
-}
-
-/// A header that numbers the columns of the board, such as `id,cell1,cell10,cell2,moves`.
-pub struct Columns {
-    /// How many it has in all.
-    pub width: usize,
-    /// The numbered ones, in the order of their numbers.
-    pub order: Vec<usize>,
-}
-
-impl Columns {
-    pub fn of(header: &[Cell]) -> Option<Self> {
-        let stem = header[header.len() / 2]
-            .word()
-            .map_or("", |word| word.trim_end_matches(|c: char| c.is_ascii_digit()));
-        let number = |cell: &Cell| cell.tile().or_else(|| cell.word()?.strip_prefix(stem)?.parse().ok());
-        let mut order: Vec<usize> =
-            (0..header.len()).filter(|&column| number(&header[column]).is_some()).collect();
-        order.sort_by_key(|&column| number(&header[column]));
-        (order.len() >= 4).then_some(Self { width: header.len(), order })
+    // A delimiter parts rows if it stands between groups of tiles.
+    let is_rows = |&delimiter: &char| {
+        text.contains(delimiter)
+            && parts(delimiter).all(|part| tokens(part).nth(1).is_some())
+            && parts(delimiter).count() > 1
+    };
+    if let Some(delimiter) = DELIMITERS.into_iter().find(is_rows) {
+        return parts(delimiter).map(spaced).collect();
     }
+    // As in `782 654 130`.
+    let digits: Vec<Row> = tokens(text).take(5).map_while(unspaced).collect();
+    let is_square = digits.len() >= 3
+        && digits.iter().all(|row| row.len() == digits.len())
+        && repeats(&digits.concat()) == 0;
+    if is_square && tokens(text).count() == digits.len() { digits } else { vec![cells(text)] }
+}
 
-    /// Whether cells are the header that pandas writes for unnamed columns: `,0,1,2,3`.
-    pub fn are_unnamed(cells: &[Cell]) -> bool {
-        matches!(cells, [Cell::Empty, rest @ ..] if rest.len() >= 9 && rest.iter().zip(0..).all(|(cell, n)| cell.tile() == Some(n)))
+/// The rows in the innermost brackets, if there is nothing outside them but words such as `array`.
+fn bracketed(text: &str) -> Option<Vec<Row>> {
+    let outside = text.split(CLOSING).map(|part| part.split(OPENING).next().unwrap_or_default());
+    let has_lists = text.contains(CLOSING)
+        && text.contains(OPENING)
+        && outside.flat_map(tokens).all(|token| Cell::new(token).is_word());
+    let lists = text.split(CLOSING).filter_map(|part| part.rsplit_once(OPENING));
+    has_lists.then(|| lists.flat_map(|(_, list)| rows(&list.replace(['\n', '\r'], " "))).collect())
+}
+
+/// How many tiles text seems to hold.
+pub fn tiles_in(text: &str) -> usize {
+    rows(text).iter().map(|row| count_tiles(row)).sum()
+}
+
+/// Whether text could not have been meant as a board or as a row of one.
+pub fn is_title(text: &str) -> bool {
+    if !text.contains(|mark: char| !mark.is_ascii_digit() && !" \t,;".contains(mark)) {
+        return false;
     }
+    let (mut tiles, mut words) = (0, 0);
+    for token in tokens(text)
+        .flat_map(|token| token.split(char::REPLACEMENT_CHARACTER))
+        .filter(|token| !token.is_empty())
+    {
+        // Numbers can be parted by anything, as in `8:6:7:2:5:4:3:0:1`, but a time has few that differ.
+        let numbers: Set<&str> = token
+            .split(|mark: char| !mark.is_ascii_digit())
+            .filter(|number| (1..=2).contains(&number.len()))
+            .collect();
+        if numbers.len() >= WHOLE - 1 {
+            return false;
+        }
+        let is_date = token.len() <= "31/12/2026".len()
+            && token.matches('/').count() == 2
+            && token.split('/').any(|part| part.len() <= 2);
+        let cells = rows(token).concat();
+        // Among words, a few digits together are one number.
+        let is_number = cells.len() < WHOLE - 1 && !token.contains('/') && token != text.trim();
+        let cells = if is_date {
+            vec![Cell::Word(token.into())]
+        } else if is_number {
+            vec![Cell::new(token)]
+        } else {
+            cells
+        };
+        tiles += count_tiles(&cells);
+        words += cells.len() - count_tiles(&cells);
+    }
+    words >= tiles.max(1) && tiles < WHOLE - 1
 }

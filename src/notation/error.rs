@@ -14,11 +14,27 @@ pub struct BoardError {
 
 /// What a reader of boards has to be told beside their text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Setting {
     /// The width and height.
     Size,
     /// The goal.
     Goal,
+    /// That the first line is a header.
+    Header,
+    /// That boards come in twos.
+    Pairs,
+}
+
+/// Why a reader has no board to give.
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    /// The text is malformed.
+    #[error(transparent)]
+    Board(#[from] BoardError),
+    /// The input failed. Reading ends.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
 }
 
 impl BoardError {
@@ -28,14 +44,17 @@ impl BoardError {
 
     /// `lead` runs on into the request.
     pub(super) fn asking(lead: &str, setting: Setting) -> Self {
-        let name = match setting {
-            Setting::Size => "size",
-            Setting::Goal => "goal",
+        let request = match setting {
+            Setting::Size => "give the size",
+            Setting::Goal => "give the goal",
+            Setting::Header => "say that it is a header",
+            Setting::Pairs => "say that boards come in pairs",
         };
-        Self { asks_for: Some(setting), ..Self::new(format!("{lead} give the {name}")) }
+        Self { asks_for: Some(setting), ..Self::new(format!("{lead} {request}")) }
     }
 
-    pub(super) fn on_line(self, line: usize) -> Self {
-        Self { line: Some(line), ..self }
+    /// The fault of one part of a record.
+    pub(super) fn of(self, part: &str) -> Self {
+        Self { cause: format!("in the {part}, {}", self.cause), ..self }
     }
 }

@@ -4,14 +4,10 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-/// The longest line, in bytes. A 100x100 board takes about 50,000.
+/// The longest line or record, in bytes. A 100x100 board takes about 50,000, and its moves 3 million.
 pub const MAX_LINE: usize = 1 << 22;
-
-pub enum LineError {
-    Io(io::Error),
-    TooLong,
-    Binary,
-}
+/// More than a pipe holds, so that a full buffer shows a file, where reading on never waits.
+const BUFFER_BYTES: usize = 1 << 17;
 
 /// UTF-8 from UTF-8, or from UTF-16 with a byte-order mark.
 pub fn decoded(input: impl Read) -> impl Read {
@@ -22,40 +18,91 @@ fn decoder<R: Read>(input: R) -> DecodeReaderBytes<R, Vec<u8>> {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
 }
 
+/// Why the lines have ended early.
+pub enum Break {
+    Io(io::Error),
+    NotText(String),
+}
+
 pub struct Lines<R> {
     input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
-    /// The number of the last line that was asked for.
+    /// The number of the last line that was given.
     pub number: usize,
+    pub broken: Option<Break>,
+    /// Lines that were given back, the next one last.
+    returned: Vec<String>,
     after_return: bool,
+    has_ended: bool,
+    is_file: bool,
 }
 
 impl<R: Read> Lines<R> {
     pub fn new(input: R) -> Self {
-        Self { input: BufReader::new(decoder(input)), number: 0, after_return: false }
+        let input = BufReader::with_capacity(BUFFER_BYTES, decoder(input));
+        Self {
+            input,
+            number: 0,
+            broken: None,
+            returned: Vec::new(),
+            after_return: false,
+            has_ended: false,
+            is_file: false,
+        }
     }
 
-    /// The next line, which ends at LF, CR or both. Reads nothing past that, so it never waits for
-    /// input that the other end of a pipe will send only after an answer.
-    pub fn next(&mut self) -> Result<Option<String>, LineError> {
-        self.number += 1;
+    /// The next line, which ends at LF, CR or both, with U+FFFD for bytes that are not UTF-8. Never
+    /// waits for more than that, which the other end of a pipe may send only after an answer.
+    pub fn next(&mut self) -> Option<String> {
+        let mut line = self.returned.pop();
+        if line.is_none() && !self.has_ended {
+            line = self.read().map_err(|cause| self.broken = Some(cause)).ok().flatten();
+            self.has_ended = line.is_none();
+        }
+        self.number += usize::from(line.is_some());
+        line
+    }
+
+    pub fn give_back(&mut self, line: String) {
+        self.returned.push(line);
+        self.number -= 1;
+    }
+
+    /// Whether `next` would not have to wait.
+    pub fn is_ready(&self) -> bool {
+        let mut buffered = self.input.buffer().iter().skip(self.after_return.into());
+        self.is_file || !self.returned.is_empty() || buffered.any(|byte| b"\n\r".contains(byte))
+    }
+
+    fn read(&mut self) -> Result<Option<String>, Break> {
         let mut line = Vec::new();
         loop {
-            let buffer = self.input.fill_buf().map_err(LineError::Io)?;
+            let buffer = self.input.fill_buf().map_err(Break::Io)?;
+            self.is_file |= buffer.len() > BUFFER_BYTES * 3 / 4;
             if std::mem::take(&mut self.after_return) && buffer.starts_with(b"\n") {
                 self.input.consume(1);
                 continue;
             }
-            let end = buffer.iter().position(|byte| b"\n\r\0".contains(byte));
+            let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r' | 0));
             let (stop, length) = (end.map(|end| buffer[end]), end.unwrap_or(buffer.len()));
             line.extend(&buffer[..length]);
             self.input.consume(length + usize::from(stop.is_some()));
             self.after_return = stop == Some(b'\r');
             match stop {
-                Some(0) => return Err(LineError::Binary),
-                _ if line.len() > MAX_LINE => return Err(LineError::TooLong),
+                Some(0) => return Err(Break::NotText("this is not text; save it as UTF-8".into())),
+                _ if line.len() > MAX_LINE => {
+                    return Err(Break::NotText(format!(
+                        "the line is over the limit of {} MiB",
+                        MAX_LINE >> 20
+                    )));
+                }
                 None if length > 0 => {}
                 None if line.is_empty() => return Ok(None),
-                _ => return Ok(Some(String::from_utf8_lossy(&line).into_owned())),
+                _ => {
+                    return Ok(Some(
+                        String::from_utf8(line)
+                            .unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into()),
+                    ));
+                }
             }
         }
     }

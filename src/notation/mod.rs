@@ -1,25 +1,29 @@
 //! Boards and moves, to and from text.
 //!
-//! Reading a board takes four steps: `lines` decodes bytes into lines, `rows` finds rows of `cells`
-//! in them, `grouper` decides which rows belong together, and `grid` makes those a position.
+//! `board` makes one position of the `cells` in some text. The `reader` settles the format of a
+//! stream of `lines`, which is `json`, a `table`, or `loose` text with its `labels`, and gives an
+//! `entry` for each record.
 
+mod board;
 mod cells;
+mod entry;
 mod error;
-mod grid;
-mod grouper;
+mod json;
+mod labels;
 mod lines;
+mod loose;
 mod moves;
 mod names;
 mod reader;
-mod rows;
 mod table;
 
-pub use error::{BoardError, Setting};
+pub use entry::{Entry, ReadOptions};
+pub use error::{BoardError, ReadError, Setting};
 pub use lines::decoded;
 pub use moves::{MAX_MOVES, MoveError, Notation};
 pub use names::UnknownName;
 pub(crate) use names::{by_name, name_of};
-pub use reader::{BoardReader, ReadError, parse_board};
+pub use reader::{BoardReader, EntryReader, parse_board};
 
 /// The start of some user's text, in quotes, with nothing in it that a terminal would act on.
 pub(crate) fn quoted(text: &str) -> String {

@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use super::{BoardError, Notation, parse_board, quoted};
 use crate::{
-    puzzle::{Goal, Metric, Move, Shape},
+    puzzle::{Goal, Metric, Move, Position, Shape},
     search::Weight,
     sys::Cpu,
 };
@@ -61,8 +61,15 @@ impl FromStr for Weight {
 impl Goal {
     /// Reads `last`, `first`, `snail` or a board, which must have `size` if that is given.
     pub fn parse(text: &str, size: Option<Shape>) -> Result<Self, BoardError> {
+        Self::read(text, |text| parse_board(text, size))
+    }
+
+    pub(super) fn read(
+        text: &str,
+        board: impl Fn(&str) -> Result<Position, BoardError>,
+    ) -> Result<Self, BoardError> {
         let named = Self::NAMED.into_iter().find(|goal| text.trim().eq_ignore_ascii_case(&goal.to_string()));
-        named.map_or_else(|| parse_board(text, size).map(Self::Custom), Ok)
+        named.map_or_else(|| board(text).map(Self::Custom), Ok)
     }
 }
 

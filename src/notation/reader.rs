@@ -1,30 +1,321 @@
-//! The stream of boards.
+//! The stream of records: settles its format, and gives each start its goal.
 
-use std::{
-    io::{self, Read},
-    str::FromStr,
-};
+use std::{collections::VecDeque, fmt, io::Read, str::FromStr};
 
 use super::{
-    error::BoardError,
-    grouper::Grouper,
-    lines::{LineError, Lines, MAX_LINE},
-    rows::Splitter,
+    board,
+    cells::{Cell, DELIMITERS, WHOLE, is_title, plain, rows, tiles_in},
+    entry::{Entry, ReadOptions, Role},
+    error::{BoardError, ReadError, Setting},
+    json,
+    labels::{keyed, split_comment, split_label},
+    lines::{Break, Lines},
+    loose::Loose,
+    quoted,
+    table::{Splitter, Table},
 };
 use crate::puzzle::{Position, Shape};
 
-/// Why a [`BoardReader`] has no board to give.
-#[derive(Debug, thiserror::Error)]
-pub enum ReadError {
-    /// A board is malformed. Reading goes on, unless the input is not text.
-    #[error(transparent)]
-    Board(#[from] BoardError),
-    /// The input failed. Reading ends.
-    #[error(transparent)]
-    Io(#[from] io::Error),
+/// The most lines of opening brackets that are looked through to tell JSON objects from lists.
+const MOST_OPENING_LINES: usize = 4;
+
+enum Format {
+    /// Loose text, in which no board has begun, so that a header may yet come.
+    Unsettled,
+    Loose,
+    Json,
+    Table(Table),
+    Ended,
 }
 
-/// Reads a stream of boards, written in any of the usual ways.
+/// Reads a stream of records: JSON objects, a table, or boards written in any of the usual ways.
+///
+/// Each record gives one [`Entry`], sound or not. An error ends the reading.
+///
+/// ```
+/// use fifteen::notation::{EntryReader, ReadOptions};
+///
+/// let text = "id,start,goal\nfirst,1 2/0 3,1 2/3 0\nsecond,,last";
+/// let entries = EntryReader::new(text.as_bytes(), ReadOptions::default()).collect::<Result<Vec<_>, _>>()?;
+/// assert_eq!((entries[0].id.as_deref(), &entries[0].goal), (Some("first"), &Some("1 2/3 0".parse()?)));
+/// assert_eq!(entries[1].start.clone().unwrap_err().to_string(), "line 3: this record has no board");
+/// # Ok::<(), fifteen::notation::ReadError>(())
+/// ```
+pub struct EntryReader<R> {
+    lines: Lines<R>,
+    options: ReadOptions,
+    format: Format,
+    splitter: Splitter,
+    loose: Loose,
+    /// A start that waits for its goal.
+    start: Option<Entry>,
+    /// A goal that came before its starts, and whether there has been one.
+    goal: Option<(Entry, bool)>,
+    has_given: bool,
+    /// The first line of the first board, if it could as well be the numbers of the columns.
+    numbers_line: Option<usize>,
+    ready: VecDeque<Result<Entry, ReadError>>,
+}
+
+impl<R: Read> EntryReader<R> {
+    /// Reads UTF-8, or UTF-16 with a byte-order mark.
+    pub fn new(input: R, options: ReadOptions) -> Self {
+        Self {
+            lines: Lines::new(input),
+            loose: Loose::new(options.size),
+            options,
+            format: Format::Unsettled,
+            splitter: Splitter::new(),
+            start: None,
+            goal: None,
+            has_given: false,
+            numbers_line: None,
+            ready: VecDeque::new(),
+        }
+    }
+
+    fn read_line(&mut self, text: String) {
+        let line = self.lines.number;
+        match &self.format {
+            _ if text.starts_with("```") => {}
+            Format::Unsettled => self.settle(text),
+            Format::Json => {
+                let mut entries = Vec::new();
+                json::read(text, &mut self.lines, &self.options, &mut entries);
+                entries.into_iter().for_each(|entry| self.add(entry, Role::Other));
+            }
+            Format::Table(table) => {
+                let entry = table.entry(&text, &mut self.splitter, &mut self.lines, &self.options);
+                entry.into_iter().for_each(|entry| self.add(entry.on_line(line), Role::Other));
+            }
+            Format::Loose | Format::Ended => self.read_loose(&text),
+        }
+    }
+
+    fn settle(&mut self, text: String) {
+        let is_header = std::mem::take(&mut self.options.header);
+        if text.trim_start().starts_with("(define") {
+            self.refuse(BoardError::new(
+                "this is PDDL, which is not read; write the board as its tiles, row by row",
+            ));
+        } else if !is_header && self.is_json(&text) {
+            self.format = Format::Json;
+            self.read_line(text);
+        } else if let Some(table) = Table::new(text.trim_start_matches(['#', ' ']), &mut self.splitter)
+            && (is_header || table.is_names() && (table.names_a_board() || !text.starts_with('#')))
+        {
+            let is_table = self.next_filled().is_some_and(|next| {
+                let heads = table.heads(&next, &mut self.splitter, &self.options);
+                self.lines.give_back(next);
+                heads
+            });
+            match table.lacks(&self.options.keep) {
+                Some(name) if is_table => {
+                    self.refuse(BoardError::new(format!("the header has no field {} to keep", quoted(name))))
+                }
+                None if is_table => self.format = Format::Table(table),
+                _ if !is_header && !text.contains(DELIMITERS) => self.read_loose(&text),
+                _ => self.loose.columns = table.grid_columns(),
+            }
+        } else {
+            let counts_up = |row: &Vec<Cell>, first| {
+                row.len() >= 4 && row.iter().zip(first..).all(|(cell, number)| cell.number() == Some(number))
+            };
+            let is_numbers = matches!(&rows(&text)[..], [row] if counts_up(row, 0) || counts_up(row, 1));
+            self.numbers_line =
+                (is_numbers && text.contains(DELIMITERS) && !text.contains('[')).then_some(self.lines.number);
+            self.read_loose(&text);
+        }
+        if is_header && matches!(self.format, Format::Unsettled) {
+            self.format = Format::Loose;
+        }
+    }
+
+    fn next_filled(&mut self) -> Option<String> {
+        std::iter::from_fn(|| self.lines.next()).find(|line| !line.trim_matches(DELIMITERS).trim().is_empty())
+    }
+
+    fn is_json(&mut self, line: &str) -> bool {
+        let mut ahead: Vec<String> = Vec::new();
+        let starts = |ahead: &[String]| json::starts(&(line.to_owned() + &ahead.concat()));
+        while starts(&ahead).is_none() && !line.trim().is_empty() && ahead.len() < MOST_OPENING_LINES {
+            let Some(next) = self.lines.next() else { break };
+            ahead.push(next);
+        }
+        let is_json = starts(&ahead) == Some(true);
+        ahead.into_iter().rev().for_each(|line| self.lines.give_back(line));
+        is_json
+    }
+
+    fn read_loose(&mut self, text: &str) {
+        let line = self.lines.number;
+        let text = plain(text);
+        if text.trim_start().starts_with("{\"") {
+            self.loose.end(line);
+            self.take_loose();
+            self.format = Format::Json;
+            return self.lines.give_back(text.into());
+        }
+        let (code, comment) = split_comment(&text);
+        let record = if self.loose.is_in_brackets() || code.trim_start().starts_with('[') {
+            None
+        } else if tiles_in(comment) >= WHOLE - 1
+            && !is_title(comment)
+            && !code.contains(['"', ',', ';', '\t'])
+            && (code.trim().is_empty() || is_title(code))
+        {
+            Some(Entry::invalid("this comment may hold a board; remove the line, or its comment mark"))
+        } else if split_label(code).0.is_some_and(|label| !label.contains(['"', '\t', ',', ';'])) {
+            keyed(code, &self.options)
+        } else {
+            // Before any board, a comment mark is only part of a field.
+            let is_field = !code.trim().is_empty() && (code.contains('"') || is_title(code));
+            self.splitter.headless(if is_field { &text } else { code }, &mut self.lines, &self.options)
+        };
+        match record {
+            Some(entry) => {
+                self.loose.finish();
+                self.loose.ready.push((entry.on_line(line), Role::Other));
+            }
+            None if code.trim().is_empty() && !comment.is_empty() => {}
+            None => self.loose.add(code, line),
+        }
+        self.take_loose();
+    }
+
+    fn take_loose(&mut self) {
+        if matches!(self.format, Format::Unsettled)
+            && (self.loose.has_begun() || !self.loose.ready.is_empty())
+        {
+            self.format = Format::Loose;
+        }
+        for (mut entry, role) in std::mem::take(&mut self.loose.ready) {
+            if self.numbers_line.take() == Some(entry.line)
+                && entry.start.as_ref().is_ok_and(|board| {
+                    board
+                        .tiles()
+                        .is_sorted_by_key(|&tile| if board.blank() > 0 { tile.wrapping_sub(1) } else { tile })
+                })
+            {
+                entry.start = Err(BoardError::asking(
+                    "this may be the numbers of the columns; if it is no board,",
+                    Setting::Header,
+                ));
+            }
+            let role = if role == Role::Other && self.goal_follows() { Role::Start } else { role };
+            self.add(entry, role);
+        }
+    }
+
+    /// Whether the next board is labelled as a goal, as far as that can be seen without waiting.
+    fn goal_follows(&mut self) -> bool {
+        while self.loose.role_of_next() != Role::Goal && !self.loose.has_begun() && self.lines.is_ready() {
+            let Some(next) = self.lines.next() else { break };
+            if !next.trim().is_empty() {
+                let has_name = next.trim_start().starts_with(char::is_alphabetic);
+                let is_goal =
+                    has_name && Role::of(next.split([':', '=']).next().unwrap_or_default()) == Role::Goal;
+                self.lines.give_back(next);
+                return is_goal;
+            }
+        }
+        self.loose.role_of_next() == Role::Goal
+    }
+
+    /// Pairs a start with its goal, by their labels or by taking boards in twos.
+    fn add(&mut self, entry: Entry, role: Role) {
+        let is_goal = role == Role::Goal || self.options.pairs && role != Role::Start && entry.goal.is_none();
+        match (self.start.take(), &mut self.goal) {
+            (Some(start), _) if is_goal => self.give(start.with_goal(entry.start)),
+            (None, goal) if role == Role::Goal && (!self.has_given || goal.is_some()) => {
+                let last = goal.replace((entry, false));
+                self.end_goal(last);
+            }
+            (None, _) if role == Role::Goal => {
+                let fault = BoardError::asking(
+                    "this goal has no start of its own; label each start, or",
+                    Setting::Pairs,
+                );
+                self.give(Entry::new(Err(fault)).on_line(entry.line));
+            }
+            (_, Some((goal, is_used))) => {
+                *is_used = true;
+                let goal = goal.start.clone();
+                self.give(entry.with_goal(goal));
+            }
+            (start, None) => {
+                self.end_start(start);
+                match entry.goal.is_none() && (self.options.pairs || role == Role::Start) {
+                    true => self.start = Some(entry),
+                    false => self.give(entry),
+                }
+            }
+        }
+    }
+
+    fn end_start(&mut self, start: Option<Entry>) {
+        if let Some(start) = start {
+            self.give(if self.options.pairs {
+                start.with_goal(Err(BoardError::new("there is no board")))
+            } else {
+                start
+            });
+        }
+    }
+
+    fn end_goal(&mut self, goal: Option<(Entry, bool)>) {
+        if let Some((goal, false)) = goal {
+            self.give(Entry::invalid("this goal has no start").on_line(goal.line));
+        }
+    }
+
+    fn give(&mut self, mut entry: Entry) {
+        entry.start = entry.start.map_err(|fault| BoardError { line: Some(entry.line), ..fault });
+        self.has_given = true;
+        self.ready.push_back(Ok(entry));
+    }
+
+    fn refuse(&mut self, fault: BoardError) {
+        self.ready.push_back(Err(fault.into()));
+        self.format = Format::Ended;
+    }
+
+    fn end(&mut self) {
+        self.loose.end(self.lines.number);
+        self.take_loose();
+        let (start, goal) = (self.start.take(), self.goal.take());
+        self.end_start(start);
+        self.end_goal(goal);
+        match self.lines.broken.take() {
+            Some(Break::Io(error)) => self.ready.push_back(Err(error.into())),
+            Some(Break::NotText(cause)) => self.give(Entry::invalid(cause).on_line(self.lines.number + 1)),
+            None => {}
+        }
+        self.format = Format::Ended;
+    }
+}
+
+impl<R: Read> Iterator for EntryReader<R> {
+    type Item = Result<Entry, ReadError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.ready.is_empty() && !matches!(self.format, Format::Ended) {
+            match self.lines.next() {
+                Some(text) => self.read_line(text),
+                None => self.end(),
+            }
+        }
+        self.ready.pop_front()
+    }
+}
+
+impl<R> fmt::Debug for EntryReader<R> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("EntryReader").field("line", &self.lines.number).finish_non_exhaustive()
+    }
+}
+
+/// Reads a stream of boards that have no goals of their own. It goes on after a malformed one.
 ///
 /// ```
 /// use fifteen::notation::BoardReader;
@@ -35,24 +326,13 @@ pub enum ReadError {
 /// assert_eq!(boards[1].to_string(), "1 2/0 3");
 /// # Ok::<(), fifteen::notation::ReadError>(())
 /// ```
-pub struct BoardReader<R> {
-    /// `None` once the input has ended.
-    lines: Option<Lines<R>>,
-    splitter: Splitter,
-    grouper: Grouper,
-    /// The error that ended the input, to follow the boards before it.
-    last: Option<ReadError>,
-}
+#[derive(Debug)]
+pub struct BoardReader<R>(EntryReader<R>);
 
 impl<R: Read> BoardReader<R> {
     /// Reads UTF-8, or UTF-16 with a byte-order mark. With a `size`, every board must have it.
     pub fn new(input: R, size: Option<Shape>) -> Self {
-        Self {
-            lines: Some(Lines::new(input)),
-            splitter: Splitter::default(),
-            grouper: Grouper::new(size),
-            last: None,
-        }
+        Self(EntryReader::new(input, ReadOptions { size, ..ReadOptions::default() }))
     }
 }
 
@@ -60,42 +340,32 @@ impl<R: Read> Iterator for BoardReader<R> {
     type Item = Result<Position, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let mut pieces = Vec::new();
-        while self.grouper.ready.is_empty() {
-            let Some(lines) = &mut self.lines else { return self.last.take().map(Err) };
-            let (text, line) = (lines.next(), lines.number);
-            match &text {
-                Ok(Some(text)) => self.splitter.split(text, &mut pieces),
-                _ => self.splitter.finish(&mut pieces),
+        let board = |entry: Entry| match entry.goal {
+            None => entry.start,
+            Some(_) => {
+                let fault = BoardError::asking(
+                    "this record has a goal of its own; pass only the boards, and",
+                    Setting::Goal,
+                );
+                Err(BoardError { line: Some(entry.line), ..fault })
             }
-            pieces.drain(..).for_each(|piece| self.grouper.add(piece, line));
-            let refusal = |cause: String| BoardError::new(cause).on_line(line).into();
-            self.last = match text {
-                Ok(Some(_)) => continue,
-                Ok(None) => None,
-                Err(LineError::Io(error)) => Some(error.into()),
-                Err(LineError::TooLong) => {
-                    Some(refusal(format!("the line is over the limit of {} MiB", MAX_LINE >> 20)))
-                }
-                Err(LineError::Binary) => Some(refusal("this is not text; save it as UTF-8".into())),
-            };
-            self.grouper.finish();
-            self.lines = None;
-        }
-        self.grouper.ready.pop_front().map(|board| Ok(board?))
+        };
+        Some(self.0.next()?.and_then(|entry| Ok(board(entry)?)))
     }
 }
 
-/// Reads text that holds exactly one board.
+/// Reads text that holds exactly one board, with or without a label or comments.
 pub fn parse_board(text: &str, size: Option<Shape>) -> Result<Position, BoardError> {
-    let mut boards = BoardReader::new(text.as_bytes(), size);
-    match boards.next() {
-        None => Err(BoardError::new(format!("{} is not a board", super::quoted(text)))),
-        Some(Err(ReadError::Board(error))) => Err(BoardError { line: None, ..error }),
-        Some(Err(error)) => Err(BoardError::new(error)),
-        Some(Ok(_)) if boards.next().is_some() => Err(BoardError::new("there is more than one board")),
-        Some(Ok(position)) => Ok(position),
-    }
+    board::parse(text, size).or_else(|fault| {
+        let mut boards = BoardReader::new(text.as_bytes(), size);
+        match (boards.next(), boards.next()) {
+            (None, _) => Err(BoardError::new(format!("{} is not a board", quoted(text)))),
+            (Some(Ok(board)), None) => Ok(board),
+            (Some(Ok(_)), Some(_)) => Err(BoardError::new("there is more than one board")),
+            (Some(Err(ReadError::Board(fault))), _) => Err(BoardError { line: None, ..fault }),
+            (Some(Err(ReadError::Io(_))), _) => Err(fault),
+        }
+    })
 }
 
 impl FromStr for Position {

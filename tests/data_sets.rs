@@ -1,0 +1,121 @@
+//! Labelling and checking whole files with the real program.
+#![cfg(all(feature = "cli", unix))]
+
+mod common;
+#[path = "common/program.rs"]
+mod program;
+
+use common::*;
+use program::*;
+use serde_json::{Value, json};
+
+fn column(done: &Finished, field: &str) -> Value {
+    done.records().iter().map(|record| record[field].clone()).collect()
+}
+
+const LEVELS: &str = "id,start,goal,length,note\n007,1 2 3/4 0 6/7 5 8,last,9,=1+1\nb,oops,last,9,-4\n@c,1 0/2 3,0 1/2 3,9,\"x\ny\"\nd,2 1/3 0,last,9,\n";
+
+#[test]
+fn ids_goals_and_kept_fields_reach_the_output_as_text() {
+    let solve = |format| {
+        fifteen(&folder(), &["solve", format, "--keep=note", "--keep=length", "--best-next"]).feed(LEVELS)
+    };
+    let done = solve("--format=json");
+    assert_eq!((done.code, &done.outcomes()[..]), (2, "2 invalid 1 unsolvable"));
+    assert_eq!(column(&done, "id"), json!(["007", "b", "@c", "d"]));
+    assert_eq!(column(&done, "note"), json!(["=1+1", "-4", "x\ny", ""]));
+    assert_eq!(column(&done, "input_length"), json!(["9", "9", "9", "9"]));
+    assert_eq!(column(&done, "best_next"), json!([["U"], null, ["R"], null]));
+    let csv = solve("--format=csv").stdout;
+    assert!(csv.contains(",error,id,best_next,algorithm,heuristic,note,input_length\n"), "{csv}");
+    assert!([",007,U,", ",'=1+1,9\n", ",-4,9\n", ",'@c,R,"].iter().all(|part| csv.contains(part)), "{csv}");
+    assert!(solve("--format=text").stdout.contains(
+        "id: @c, input_length: 9, note: x\\ny\n1 0/2 3 to 0 1/2 3\n1 move, optimal\nR\nBest next: R.\n"
+    ));
+
+    let misspelt = fifteen(&folder(), &["solve", "--keep=nite"]).feed(LEVELS);
+    assert!(misspelt.code == 2 && misspelt.stdout.is_empty() && misspelt.stderr.contains("nite"));
+    assert!(
+        fifteen(&folder(), &["solve", "--keep=nite"]).feed(EASY).stderr.contains("--keep nite was not used")
+    );
+}
+
+#[test]
+fn its_own_output_is_read_back_by_solve_and_check() {
+    for (format, notation) in ["--format=json", "--format=csv"]
+        .into_iter()
+        .flat_map(|format| ["--moves=tile", "--moves=blank", "--moves=numbers"].map(|moves| (format, moves)))
+    {
+        let solved = fifteen(&folder(), &["solve", format, notation, "--all"])
+            .feed(format!("{LEVELS}e,1 2/3 0,last,9,"))
+            .stdout;
+        let checked = fifteen(&folder(), &["check", "--file=-", format]).feed(&solved).stdout;
+        for file in [solved, checked] {
+            let again = fifteen(&folder(), &["solve", "--format=json"]).feed(&file);
+            assert_eq!(
+                (&again.outcomes()[..], column(&again, "id")),
+                ("2 invalid 1 unsolvable 0", json!(["007", "b", "@c", "d", "e"])),
+                "{file}"
+            );
+            let judged = fifteen(&folder(), &["check", "--file=-", "--format=json"]).feed(&file);
+            assert_eq!(
+                column(&judged, "status"),
+                json!(["solved", "invalid", "solved", "unsolvable", "solved"]),
+                "{file}"
+            );
+        }
+    }
+}
+
+#[test]
+fn check_gives_each_game_of_a_file_its_record() {
+    let games = "scramble,moves,solution\nR2,2,L L\nR2,4,LRL2\nR2,1,L\nR2,1,R9\nR2,1,Q\nR9,1,L";
+    let done = fifteen(&folder(), &["check", "--file=-", "--format=json", "--size=3x3"]).feed(games);
+    assert_eq!(
+        column(&done, "status"),
+        json!(["solved", "solved", "unfinished", "illegal", "invalid", "invalid"])
+    );
+    assert_eq!((done.code, column(&done, "optimal")), (1, json!([true, false, false, null, false, false])));
+    assert!(done.records()[4]["error"].as_str().unwrap().starts_with("line 6: \"Q\" is not a move"));
+    assert_eq!(fifteen(&folder(), &["check", "--file=-", "--format=json"]).feed(EASY).outcomes(), "invalid");
+}
+
+#[test]
+fn shards_split_the_records_and_keep_the_header() {
+    let shard = |shard| fifteen(&folder(), &["solve", "--format=json", "--shard", shard]).feed(LEVELS);
+    let ids = ["1/3", "2/3", "3/3", "5/5"].map(|number| column(&shard(number), "id"));
+    assert_eq!(ids, [json!(["007", "d"]), json!(["b"]), json!(["@c"]), json!([])]);
+    assert_eq!(["5/5", "0/2", "3/2", "2"].map(|number| shard(number).code), [0, 2, 2, 2]);
+}
+
+#[test]
+fn a_scramble_or_a_board_that_starts_with_a_dash_is_an_argument() {
+    let board = |args: &[&str]| {
+        column(&fifteen(&folder(), &[&["solve"], args, &["--format=json"]].concat()).run(), "board")
+    };
+    assert_eq!(board(&["--scramble", "R2 D L"]), json!(["1 2 3 4/5 6 7 8/9 11 0 12/13 10 14 15"]));
+    assert_eq!(board(&["--scramble=L", "--size=2", "--goal=first"]), json!(["1 0/2 3"]));
+    for args in [
+        &["- 1 3/4 2 5/7 8 6"][..],
+        &["-13425786"],
+        &["-,1,3,4,2,5,7,8,6"],
+        &["-1", "1", "3", "4", "2", "5", "7", "8", "6"],
+        &["-- 1 3 4 2 5 7 8 6"],
+    ] {
+        assert_eq!(board(args), json!(["0 1 3/4 2 5/7 8 6"]), "{args:?}");
+    }
+    assert_eq!(
+        fifteen(&folder(), &["solve", "1 -/2 3", "--goal", "- 1/2 3", "--format=json"]).run().outcomes(),
+        "1"
+    );
+    for option in ["--pairs", "--header", "--keep=id", "--shard=1/2", "--scramble=R"] {
+        assert_eq!(fifteen(&folder(), &["solve", EASY, option]).run().code, 2, "{option}");
+    }
+}
+
+#[test]
+fn another_fields_format_is_refused() {
+    let done = fifteen(&folder(), &["solve"])
+        .feed("(define (problem p1)\n(:init (at t1 p1 p2) (= (total-cost) 0)))");
+    assert!(done.code == 2 && done.stderr.contains("PDDL"));
+}
