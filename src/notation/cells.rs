@@ -25,6 +25,9 @@ pub enum Cell {
 
 impl Cell {
     fn new(token: &str) -> Self {
+        if let [digit @ b'0'..=b'9'] = token.as_bytes() {
+            return Self::Number((digit - b'0').into());
+        }
         // Spreadsheets and numpy write 3 as `3.0`, `3.` or `3.0e+00`.
         let whole = |value: f64| {
             (token.contains(['.', '+']) && f64::from(value as u16) == value).then_some(value as u16)
@@ -140,7 +143,13 @@ fn cells(text: &str) -> Row {
 /// The rows of one line, or of several.
 pub fn rows(text: &str) -> Vec<Row> {
     let parts = |separator: char| text.split(separator).filter(|part| tokens(part).next().is_some());
-    if let Some(rows) = bracketed(text) {
+    if is_plain_numbers(text) {
+        return text
+            .split('/')
+            .filter(|row| !row.trim().is_empty())
+            .map(|row| row.split_ascii_whitespace().map(Cell::new).collect())
+            .collect();
+    } else if let Some(rows) = bracketed(text) {
         return rows;
     } else if text.contains('\n') {
         return parts('\n').flat_map(rows).collect();
@@ -166,6 +175,12 @@ pub fn rows(text: &str) -> Vec<Row> {
     if is_square && tokens(text).count() == digits.len() { digits } else { vec![cells(text)] }
 }
 
+/// Whether text is only numbers of one or two digits, spaces and slashes, as most boards are.
+fn is_plain_numbers(text: &str) -> bool {
+    let is_short = |number: &[u8]| number.len() <= 2 && number.iter().all(u8::is_ascii_digit);
+    text.contains(' ') && text.as_bytes().split(|&byte| byte == b' ' || byte == b'/').all(is_short)
+}
+
 /// The rows in the innermost brackets, if there is nothing outside them but words such as `array`.
 fn bracketed(text: &str) -> Option<Vec<Row>> {
     let outside = text.split(CLOSING).map(|part| part.split(OPENING).next().unwrap_or_default());
@@ -183,7 +198,9 @@ pub fn tiles_in(text: &str) -> usize {
 
 /// Whether text could not have been meant as a board or as a row of one.
 pub fn is_title(text: &str) -> bool {
-    if !text.contains(|mark: char| !mark.is_ascii_digit() && !" \t,;".contains(mark)) {
+    if is_plain_numbers(text)
+        || text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b' ' | b'\t' | b',' | b';'))
+    {
         return false;
     }
     let (mut tiles, mut words) = (0, 0);

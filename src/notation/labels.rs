@@ -68,6 +68,11 @@ pub fn labelled(
     if rows.iter().flatten().filter_map(Cell::text).any(|text| text.contains(char::REPLACEMENT_CHARACTER)) {
         return Err(BoardError::new(NOT_UTF8));
     }
+    if !rows.iter().flatten().any(Cell::is_word)
+        && let Ok(board) = position(rows, size)
+    {
+        return Ok((board, None));
+    }
     let is_flat = rows.len() == 1;
     let mut inner: Vec<Row> = rows.iter().map(|row| without_words(row).to_vec()).collect();
     let mut label: Vec<String> = rows[0]

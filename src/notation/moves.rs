@@ -72,6 +72,9 @@ impl Notation {
     /// One item for each move of `metric`: a letter with its count, as in `R2D3`, or the number of
     /// the farthest tile that is pushed.
     pub fn write_grouped(self, moves: &[Move], start: &Position, metric: Metric) -> String {
+        if self != Self::Numbers && metric == Metric::SingleTile {
+            return moves.iter().map(|&step| self.letter(step)).collect();
+        }
         let (mut text, mut position) = (String::new(), start.clone());
         for run in metric.split(moves) {
             let _ = match (self, run.len()) {

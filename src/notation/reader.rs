@@ -159,7 +159,8 @@ impl<R: Read> EntryReader<R> {
         let (code, comment) = split_comment(&text);
         let record = if self.loose.is_in_brackets() || code.trim_start().starts_with('[') {
             None
-        } else if tiles_in(comment) >= WHOLE - 1
+        } else if !comment.is_empty()
+            && tiles_in(comment) >= WHOLE - 1
             && !is_title(comment)
             && !code.contains(['"', ',', ';', '\t'])
             && (code.trim().is_empty() || is_title(code))
@@ -169,7 +170,8 @@ impl<R: Read> EntryReader<R> {
             keyed(code, &self.options)
         } else {
             // Before any board, a comment mark is only part of a field.
-            let is_field = !code.trim().is_empty() && (code.contains('"') || is_title(code));
+            let is_field =
+                !code.trim().is_empty() && !comment.is_empty() && (code.contains('"') || is_title(code));
             self.splitter.headless(if is_field { &text } else { code }, &mut self.lines, &self.options)
         };
         match record {

@@ -69,11 +69,18 @@ impl Splitter {
         options: &ReadOptions,
     ) -> Option<Entry> {
         let is_board = |text: &String| {
-            tiles_in(text) >= WHOLE - 1 || rows(text).len() > 1 && board::parse(text, None).is_ok()
+            text.len() >= "1 2/3 0".len()
+                && (tiles_in(text) >= WHOLE - 1 || rows(text).len() > 1 && board::parse(text, None).is_ok())
         };
-        let delimiter = delimiter_of(line).filter(|_| board::parse(line, options.size).is_err())?;
+        let delimiter = delimiter_of(line)?;
         let texts = self.record(line, delimiter, lines)?;
         let first = texts.iter().position(is_board)?;
+        // The delimiter may instead part the rows of one board.
+        if texts.iter().all(|text| text.trim().is_empty() || is_board(text))
+            && board::parse(line, options.size).is_ok()
+        {
+            return None;
+        }
         let role = |column| if column == 0 && first > 0 { Role::Id } else { Role::Other };
         let fields =
             texts.iter().enumerate().map(|(column, text)| Field { name: "", role: role(column), text });

@@ -134,7 +134,7 @@ impl Index {
         Placement { occupied, rank }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn entry(&self, part: &Part, placement: Placement, blank: usize) -> Entry {
         let block = self.blocks.block_of(placement.occupied, blank) as u32;
         Entry::new(

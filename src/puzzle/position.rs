@@ -1,4 +1,4 @@
-use std::fmt;
+use std::fmt::{self, Write};
 
 use super::{Board, Move, Shape};
 
@@ -126,9 +126,20 @@ impl Position {
 
     /// The position that `moves` lead to.
     pub fn after(&self, moves: &[Move]) -> Result<Self, IllegalMove> {
+        // A table of steps, since neither a division nor a branch on each move is quick.
+        const ACROSS: [isize; 4] = [0, -1, 1, 0];
+        const DOWN: [isize; 4] = [-1, 0, 0, 1];
         let mut position = self.clone();
+        let (mut row, mut column) = self.shape.row_column(self.blank);
         for (index, &step) in moves.iter().enumerate() {
-            position.slide(step).ok_or(IllegalMove { index })?;
+            row = row.wrapping_add_signed(DOWN[step as usize]);
+            column = column.wrapping_add_signed(ACROSS[step as usize]);
+            if row >= self.shape.height() || column >= self.shape.width() {
+                return Err(IllegalMove { index });
+            }
+            let from = row * self.shape.width() + column;
+            position.tiles.swap(from, position.blank);
+            position.blank = from;
         }
         Ok(position)
     }
@@ -158,12 +169,18 @@ impl Position {
 /// Writes `1 2 3/4 5 6/7 8 0`.
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        for (cell, tile) in self.tiles.iter().enumerate() {
-            if cell > 0 {
-                f.write_str(if cell % self.shape.width() == 0 { "/" } else { " " })?;
+        let mut text = String::with_capacity(4 * self.tiles.len());
+        for row in self.rows() {
+            for &tile in row {
+                match char::from_digit(tile.into(), 10) {
+                    Some(digit) => text.push(digit),
+                    None => write!(text, "{tile}")?,
+                }
+                text.push(' ');
             }
-            tile.fmt(f)?;
+            text.pop();
+            text.push('/');
         }
-        Ok(())
+        f.write_str(text.trim_end_matches('/'))
     }
 }
