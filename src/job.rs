@@ -77,7 +77,7 @@ impl<'a> Job<'a> {
 #[non_exhaustive]
 pub struct Method {
     /// The name of an [`Algorithm`](crate::Algorithm), with the weight if there is one, as in
-    /// `astar x1.5`. Over 16 cells it can also be `beam`.
+    /// `astar x1.5`. Over 16 cells it can also be `beam`, `line-by-line` or `shortcuts`.
     pub algorithm: Arc<str>,
     /// The name of its heuristic, with the partition of any tables, as in `pdb:7-8`.
     pub heuristic: Arc<str>,

@@ -65,6 +65,9 @@ pub mod bench;
 mod as_text;
 
 pub use job::Method;
+pub use large::Shortcut;
+#[cfg(feature = "train")]
+pub use large::train_guide;
 pub use notation::UnknownName;
 pub use puzzle::{Board, Goal, IllegalMove, Metric, Move, Position, Shape, ShapeError, Shuffler, TileError};
 pub use solver::{

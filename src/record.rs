@@ -14,6 +14,7 @@ use std::{collections::BTreeMap, fmt, sync::Arc};
 
 use crate::{
     job::Method,
+    large::Shortcut,
     notation::Notation,
     pdb,
     puzzle::{Move, Position},
@@ -79,6 +80,21 @@ pub struct LostGround {
     pub best: String,
 }
 
+/// A [`Shortcut`], as written in a record.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Replacement {
+    /// The number of the first move that is replaced, from 1.
+    pub from: usize,
+    /// The number of the last.
+    pub to: usize,
+    /// How many moves take their place.
+    pub length: u32,
+    /// Those moves.
+    pub moves: String,
+}
+
 /// Declares [`Record`], with each field optional.
 macro_rules! record {
     ($($(#[$doc:meta])* $field:ident: $type:ty,)*) => {
@@ -131,6 +147,8 @@ record! {
     best_next: Vec<String>,
     /// The moves of a game that lost ground.
     mistakes: Vec<LostGround>,
+    /// The stretches of a game or a known solution that can be done in fewer moves.
+    shortcuts: Vec<Replacement>,
     /// Where a game stops.
     end: Position,
     /// The moves still needed there.
@@ -193,6 +211,11 @@ impl Record {
                     (!solution.all.is_empty()).then(|| solution.all.iter().map(write).collect());
                 record.best_next =
                     solution.best_next.as_ref().map(|best| runs(best, &request.start, request, notation));
+                let known = request.known.as_deref().unwrap_or_default();
+                record.shortcuts = solution
+                    .shortcuts
+                    .as_ref()
+                    .map(|shortcuts| replacements(shortcuts, known, request, notation));
                 if request.best_next && record.best_next.is_none() {
                     record.error = Some("the best first moves could not all be proved".into());
                 }
@@ -246,7 +269,13 @@ impl Record {
         record.status = Some(status);
         record.error = (!check.solves).then_some(problem);
         match &check.review {
-            Some(Ok(review)) => record.set_review(request, review, notation),
+            Some(Ok(review)) => {
+                record.set_review(request, review, notation);
+                record.shortcuts = review
+                    .shortcuts
+                    .as_ref()
+                    .map(|shortcuts| replacements(shortcuts, &check.moves, request, notation));
+            }
             Some(Err(Error::Unsolvable(_))) | None => {}
             Some(Err(error)) => record.not_reviewed = Some(error.to_string()),
         }
@@ -254,7 +283,7 @@ impl Record {
     }
 
     fn set_review(&mut self, request: &Request, review: &Review, notation: Notation) {
-        let Review { length, reference, mistakes, end, hint } = review;
+        let Review { length, reference, mistakes, end, hint, .. } = review;
         let lost_ground = |mistake: &Mistake| LostGround {
             number: mistake.index + 1,
             played: notation.write_grouped(&mistake.played, &mistake.board, request.metric),
@@ -273,4 +302,24 @@ impl Record {
 /// Writes moves of the request's metric, each of which can be made on `board`.
 fn runs(runs: &[Vec<Move>], board: &Position, request: &Request, notation: Notation) -> Vec<String> {
     runs.iter().map(|run| notation.write_grouped(run, board, request.metric)).collect()
+}
+
+/// Writes the shortcuts of `moves`, which start from the request's board.
+fn replacements(
+    shortcuts: &[Shortcut],
+    moves: &[Move],
+    request: &Request,
+    notation: Notation,
+) -> Vec<Replacement> {
+    let mut board = request.start.clone();
+    let mut runs = request.metric.split(moves).enumerate().peekable();
+    let written = |Shortcut { index, replaced, moves }: &Shortcut| {
+        while let Some((_, run)) = runs.next_if(|(at, _)| at < index) {
+            run.iter().for_each(|&step| _ = board.slide(step));
+        }
+        let (length, moves) =
+            (request.metric.length(moves), notation.write_grouped(moves, &board, request.metric));
+        Replacement { from: index + 1, to: index + replaced, length, moves }
+    };
+    shortcuts.iter().map(written).collect()
 }

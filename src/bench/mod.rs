@@ -23,7 +23,7 @@ pub use summary::{Disagreement, Summary, summarise};
 use crate::{
     job::Method,
     pdb::{self, Partition},
-    puzzle::Position,
+    puzzle::{Metric, Position},
     search::{Stop, Weight},
     solver::{Error, Estimator, Options, Solution, Solver},
 };
@@ -70,7 +70,10 @@ impl Trial {
         let heuristic = match (&options.heuristic, &goals.collect::<Result<Vec<_>, _>>()?[..]) {
             _ if !options.algorithm.is_informed() => Estimator::None,
             (Estimator::Pdb, [goal])
-                if goal.pack().is_some() || options.optimal && goal.shape().cells() <= pdb::MAX_CELLS =>
+                if goal.pack().is_some()
+                    || options.optimal
+                        && options.metric == Metric::SingleTile
+                        && goal.shape().cells() <= pdb::MAX_CELLS =>
             {
                 Estimator::Partition(Partition::best(goal, options.metric)?.name().into())
             }

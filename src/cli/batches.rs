@@ -76,5 +76,7 @@ pub fn batches(
 
 fn bytes(entry: &Entry) -> usize {
     let texts = entry.id.iter().chain(&entry.moves).chain(entry.kept.iter().map(|(_, text)| text));
-    texts.map(String::len).sum::<usize>() + entry.start.as_ref().map_or(0, |board| size_of_val(board.tiles()))
+    texts.map(String::len).sum::<usize>()
+        + entry.known.as_ref().map_or(0, Vec::len)
+        + entry.start.as_ref().map_or(0, |board| size_of_val(board.tiles()))
 }

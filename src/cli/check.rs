@@ -26,7 +26,7 @@ Examples:
   fifteen check \"1 2 3/4 5 6/0 7 8\" --solution R2 --moves blank --metric mtm
   fifteen check --file games.csv --format csv";
 
-const COLUMNS: [&str; 17] = [
+const COLUMNS: [&str; 18] = [
     "board",
     "goal",
     "status",
@@ -44,6 +44,7 @@ const COLUMNS: [&str; 17] = [
     "error",
     "id",
     "moves",
+    "shortcuts",
 ];
 
 /// Replay a solution, and compare it with the best
@@ -100,7 +101,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
     if args.file.is_none() {
         let scrambled = args.scramble.as_ref().map(|moves| options.scramble(moves));
         let mut entry =
-            Entry::new(scrambled.unwrap_or_else(|| parse_board(&args.board.join(" "), options.size)));
+            scrambled.unwrap_or_else(|| Entry::new(parse_board(&args.board.join(" "), options.size)));
         entry.moves = args.solution.as_deref().map(input::moves).transpose()?;
         judge(&mut report, entry)?;
         return report.finish();
@@ -155,6 +156,7 @@ fn findings(record: &Record, check: &Check, style: Style) -> String {
                 if best.is_empty() { "the board was solved".into() } else { format!("{best} was best") };
             lines.push(format!("  Move {number} ({played}) lost {loss}: {advice}."));
         }
+        lines.extend(text::shortcuts(record));
         if let Some((hint, best)) = hint.as_ref().zip(record.best_next.as_ref()) {
             let (left, best) = (style.length(hint.solution.length), best.join(" or "));
             lines.push(match hint.solution.optimal {

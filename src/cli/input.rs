@@ -148,6 +148,7 @@ pub fn request(solver: &Solver, entry: &Entry) -> Result<Request, BoardError> {
     if let Some(goal) = &entry.goal {
         request.goal = goal.clone();
     }
+    request.known = entry.known.clone();
     Ok(request)
 }
 

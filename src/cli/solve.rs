@@ -7,7 +7,7 @@ use std::{
 };
 
 use fifteen::{
-    Algorithm, Error, Estimator, Move, Options, Position, Request, Solution, Solver,
+    Algorithm, Error, Estimator, Metric, Move, Options, Position, Request, Solution, Solver,
     notation::{Entry, Notation, ReadOptions, parse_board},
     record::Record,
     search::Weight,
@@ -69,6 +69,9 @@ pub struct Args {
     /// Add every first move that begins an optimal solution
     #[arg(long, help_heading = "Search")]
     best_next: bool,
+    /// Start from this solution of the one board, and never give a longer one; - reads it from standard input
+    #[arg(long, value_name = "MOVES", requires = "source", conflicts_with = "file", help_heading = "Search")]
+    improve: Option<String>,
 
     /// Letters for the way the tile slides or the blank goes, or the numbers of the tiles to push
     #[arg(long, default_value = "tile", value_parser = args::notation(), help_heading = "Output")]
@@ -98,7 +101,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
     if args.show && args.format != Format::Text {
         return Err(Usage("--show goes with --format text".into()).into());
     }
-    let columns = [&RESULT_COLUMNS[..], &["id", "best_next", "algorithm", "heuristic"]].concat();
+    let columns = [&RESULT_COLUMNS[..], &["id", "best_next", "algorithm", "heuristic", "shortcuts"]].concat();
     let mut answers = Answers {
         args: &args,
         solver: &solver,
@@ -125,11 +128,15 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
 
 /// The board that the arguments give, if they give one.
 fn single_board(args: &Args, options: &ReadOptions) -> anyhow::Result<Option<Entry>> {
-    let entry = match (&args.scramble, &args.board[..]) {
-        (Some(moves), _) => Entry::new(options.scramble(moves)),
+    let mut entry = match (&args.scramble, &args.board[..]) {
+        (Some(moves), _) => options.scramble(moves),
         (None, []) => return Ok(None),
         (None, words) => Entry::new(parse_board(&words.join(" "), options.size)),
     };
+    if let (Some(moves), Ok(start)) = (&args.improve, &entry.start) {
+        // A number may name any tile in line with the blank, whatever the metric.
+        entry.known = Some(args.moves.read(&input::moves(moves)?, start, Metric::MultiTile)?);
+    }
     match entry.start {
         Err(_) if args.board.first().is_some_and(|word| Path::new(word).is_file()) => {
             Err(Usage("to read boards from a file, give --file".into()).into())
@@ -217,7 +224,9 @@ impl Answers<'_> {
             text
         };
         let has_own_goal = entry.goal.is_some();
-        let record = Record::of_answer(request, &result, args.moves);
+        let mut record = Record::of_answer(request, &result, args.moves);
+        // Nobody asked how a scramble's inverse falls short.
+        record.shortcuts.take_if(|_| args.improve.is_none());
         self.report.add(entry, record, exit, |record| {
             match record.goal.as_ref().filter(|_| has_own_goal) {
                 Some(goal) => text(record).replacen('\n', &format!(" to {goal}\n"), 1),

@@ -6,10 +6,9 @@ use super::console::Console;
 
 /// Gives a notice, once, for each of the named choices that `ran` did not follow.
 pub fn note(console: &Console, algorithm: Option<Algorithm>, heuristic: Option<&Estimator>, ran: &Method) {
-    let advice =
-        if &*ran.algorithm == "beam" { "; over 16 cells, IDA* and tables take --optimal" } else { "" };
-    let without_weight = ran.algorithm.split(' ').next().unwrap_or_default();
-    if let Some(algorithm) = algorithm.filter(|&algorithm| without_weight.parse() != Ok(algorithm)) {
+    let used = ran.algorithm.split(' ').next().and_then(|without_weight| without_weight.parse().ok());
+    let advice = if used.is_none() { "; over 16 cells, IDA* and tables take --optimal" } else { "" };
+    if let Some(algorithm) = algorithm.filter(|&algorithm| used != Some(algorithm)) {
         console.note(&format!("--algorithm {algorithm} was not used: {ran} ran instead{advice}"));
     }
     let is_followed = |named| ran.heuristic.parse().is_ok_and(|used| is_meant_by(&used, named));

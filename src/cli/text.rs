@@ -4,7 +4,7 @@ use comfy_table::{CellAlignment, Table, presets};
 use fifteen::{
     Error, Method, Metric, Move, Position, Solution,
     notation::{BoardError, MoveError, Notation, Setting},
-    record::{Record, Status},
+    record::{Record, Replacement, Status},
     search::{Stats, Stop},
 };
 
@@ -73,6 +73,7 @@ impl Style {
             .into_iter()
             .chain(lines)
             .chain(best_next)
+            .chain(shortcuts(record))
             .map(|line| line + "\n")
             .collect()
     }
@@ -90,6 +91,14 @@ pub fn solutions(result: &Result<Solution, Error>) -> &[Vec<Move>] {
 
 pub fn method(result: &Result<Solution, Error>) -> Option<&Method> {
     result.as_ref().map_or_else(Error::method, |solution| solution.method.as_ref())
+}
+
+/// A line for each shortcut of a record.
+pub fn shortcuts(record: &Record) -> impl Iterator<Item = String> {
+    record.shortcuts.iter().flatten().map(|Replacement { from, to, length, moves, .. }| match length {
+        0 => format!("  Moves {from} to {to} change nothing."),
+        _ => format!("  Moves {from} to {to} can be done in {length}: {moves}"),
+    })
 }
 
 pub fn remedy(stop: Stop) -> &'static str {

@@ -83,11 +83,7 @@ impl<'a, H: Heuristic, const MULTI_TILE: bool> TileSpace<'a, H, MULTI_TILE> {
 
     /// The single-tile moves along a path.
     pub fn moves(&self, path: &[TileState<H::Memo>]) -> Vec<Move> {
-        let between = |pair: &[TileState<H::Memo>]| {
-            let (from, to) = (pair[0].blank.into(), pair[1].blank.into());
-            std::iter::repeat_n(self.shape.move_towards(from, to), self.shape.distance(from, to))
-        };
-        path.windows(2).flat_map(between).collect()
+        path.windows(2).flat_map(|pair| self.shape.push(pair[0].blank.into(), pair[1].blank.into())).collect()
     }
 
     #[inline(always)]

@@ -1,146 +1,346 @@
-//! Beam search: breadth first, keeping only the boards of each level that look closest to the goal.
+//! Beam search: breadth first, keeping only the boards of each level that a guide scores best.
+//!
+//! A guide only orders the boards. Nothing that is called proved rests on one.
 
 use crate::{
-    heuristic::LinearConflict,
-    puzzle::{Move, Position, Shape},
+    puzzle::{Move, Shape},
     search::{Monitor, Stop},
-    sys::prefetch,
+    sys::{Cpu, Lanes, Task, prefetch},
 };
 
-/// A narrower beam loses its way.
-const MIN_WIDTH: usize = 16;
+/// The score of one move.
+pub const MOVE: i32 = 256;
+/// The table of recent boards has this many slots for each board of a level.
+const SLOTS_PER_NODE: usize = 8;
+/// How far ahead its slots are prefetched.
+const PREFETCH_AHEAD: usize = 16;
+/// No tile can slide that way.
+const WALL: u16 = u16::MAX;
+
+/// One tile's move to the next cell.
+#[derive(Clone, Copy)]
+pub struct Slide {
+    pub tile: u16,
+    pub from: usize,
+    pub to: usize,
+}
+
+/// Scores boards, a move at a time: the lower, the nearer the end. Tiles are labelled as it likes,
+/// and `tiles` is always the board before the move. Its methods must be `#[inline(always)]`.
+pub trait Guide {
+    /// What is kept with each board so that its children are cheap to score.
+    type Memo: Copy;
+
+    fn start(&self, tiles: &[u16], blank: usize) -> Self::Memo;
+    fn after(&self, memo: &Self::Memo, tiles: &[u16], slide: Slide) -> Self::Memo;
+    /// The score of what `after` gives. Most such boards are dropped, so it need not make the memo.
+    fn score_after(&self, memo: &Self::Memo, tiles: &[u16], slide: Slide) -> i32;
+    fn is_done(&self, memo: &Self::Memo) -> bool;
+
+    /// Whether boards that differ in the place of this tile count as different.
+    #[inline(always)]
+    fn tells_apart(&self, _tile: u16) -> bool {
+        true
+    }
+}
+
+/// How one search is run.
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub cpu: Cpu,
+    /// The boards kept at each level.
+    pub width: usize,
+    /// The most moves.
+    pub levels: usize,
+    /// What each change of direction adds to a score. Above zero, it saves multi-tile moves.
+    pub turn: i32,
+    /// Each board's score is raised by a pseudo-random amount below this, so that seeds differ.
+    pub noise: i32,
+    pub seed: u64,
+}
+
+/// The way to a board that is done, or else to the best of the last level.
+pub struct Way {
+    pub moves: Vec<Move>,
+    pub is_done: bool,
+    #[cfg_attr(not(feature = "train"), expect(dead_code))]
+    pub score: i32,
+}
 
 #[derive(Clone, Copy)]
-struct Node {
-    /// The XOR of a hash of each tile on its cell.
+struct Node<M> {
+    memo: M,
+    /// The XOR of a hash of each tile on its cell, taken relative to the start.
     hash: u64,
-    estimate: u32,
+    /// What its changes of direction add to its score.
+    turns: i32,
+    blank: u16,
+    last: Option<Move>,
+}
+
+#[derive(Clone, Copy)]
+struct Child {
+    hash: u64,
+    score: i32,
     /// The parent's place in its level, times four, plus the move from it.
     link: u32,
-    blank: u16,
-    previous: u16,
 }
 
-pub struct Beam<'a> {
-    start: &'a Position,
-    heuristic: LinearConflict,
-    estimate: u32,
-    width: usize,
+struct Level<M> {
+    nodes: Vec<Node<M>>,
+    /// Their boards, end to end.
+    tiles: Vec<u16>,
 }
 
-impl<'a> Beam<'a> {
-    /// A beam as wide as `work` pays for.
-    pub fn new(start: &'a Position, goal: &Position, work: u64) -> Self {
-        let (shape, heuristic) = (start.shape(), LinearConflict::new(goal));
-        let estimate = heuristic.of(|cell| start.tiles()[cell].into());
-        let node_work = 80 + 4 * (shape.width() + shape.height()) + shape.cells() / 4;
-        let width = (work / (node_work * expected_length(estimate)) as u64).min(1 << 28) as usize;
-        Self { start, heuristic, estimate, width }
+/// The lists of a search, which the next search on the same shape can use again.
+pub struct Beam<M> {
+    /// For each cell of the blank and each move, the cell of the tile that slides.
+    sources: Vec<[u16; 4]>,
+    level: Level<M>,
+    next: Level<M>,
+    kept: Vec<Child>,
+    children: Vec<Child>,
+    scores: Vec<i32>,
+    /// The boards of the last few levels: part of each one's hash, and its number among all the
+    /// children so far. A lost or mistaken entry costs only quality.
+    recent: Vec<[u32; 2]>,
+    /// The links of every level, end to end, and where each level starts.
+    links: Vec<u32>,
+    starts: Vec<usize>,
+}
+
+impl<M: Copy> Beam<M> {
+    pub fn new(shape: Shape) -> Self {
+        let sources = |cell| Move::ALL.map(|step| shape.source(cell, step).map_or(WALL, |from| from as u16));
+        let level = || Level { nodes: Vec::new(), tiles: Vec::new() };
+        Self {
+            sources: (0..shape.cells()).map(sources).collect(),
+            level: level(),
+            next: level(),
+            kept: Vec::new(),
+            children: Vec::new(),
+            scores: Vec::new(),
+            recent: Vec::new(),
+            links: Vec::new(),
+            starts: Vec::new(),
+        }
     }
 
-    /// Looks for a solution of fewer than `shorter_than` moves.
-    pub fn search(&self, shorter_than: usize, monitor: &mut Monitor) -> Result<Option<Vec<Move>>, Stop> {
-        let (shape, cells) = (self.start.shape(), self.start.shape().cells());
-        let levels = shorter_than.min(2 * expected_length(self.estimate));
-        let slots = (8 * self.width).next_power_of_two();
-        if self.width < MIN_WIDTH {
-            return Ok(None);
-        } else if !monitor.has_room(self.width * (4 * levels + 4 * cells + 5 * size_of::<Node>()) + 4 * slots)
-        {
-            return Err(Stop::Memory);
-        }
-        let blank = self.start.blank() as u16;
-        let mut level =
-            vec![Node { hash: 1 << 63, estimate: self.estimate, link: 0, blank, previous: blank }];
-        let (mut boards, mut next_boards) = (self.start.tiles().to_vec(), Vec::new());
-        let (mut links, mut children) = (Vec::<Vec<u32>>::new(), Vec::new());
-        // The boards of the last few levels. A lost or mistaken entry costs only quality.
-        let mut recent = vec![0u32; slots];
-        while !level.is_empty() && links.len() < levels {
-            if let Some(goal) = level.iter().position(|node| node.estimate == 0) {
-                return Ok(Some(moves_to(goal, &links)));
-            }
-            children.clear();
-            for (index, (node, board)) in level.iter().zip(boards.chunks(cells)).enumerate() {
-                monitor.expand()?;
-                self.expand(shape, index, node, board, &mut children);
-            }
-            monitor.stats.generated += children.len() as u64;
-            self.select(&children, &mut recent, &mut level);
-            next_boards.clear();
-            for node in &level {
-                let at = next_boards.len();
-                next_boards.extend_from_slice(&boards[node.link as usize / 4 * cells..][..cells]);
-                next_boards[at..].swap(node.blank.into(), node.previous.into());
-            }
-            std::mem::swap(&mut boards, &mut next_boards);
-            links.push(level.iter().map(|node| node.link).collect());
-        }
-        Ok(None)
+    /// The memory that each unit of width takes.
+    pub fn bytes_per_node(shape: Shape, levels: usize) -> usize {
+        let lists = 4 * (size_of::<Child>() + size_of::<i32>()) + 2 * SLOTS_PER_NODE * size_of::<[u32; 2]>();
+        2 * (size_of::<Node<M>>() + shape.cells() * size_of::<u16>()) + levels * size_of::<u32>() + lists
     }
 
-    #[inline]
-    fn expand(&self, shape: Shape, index: usize, node: &Node, board: &[u16], children: &mut Vec<Node>) {
+    pub fn search<G: Guide<Memo = M>>(
+        &mut self,
+        guide: &G,
+        tiles: &[u16],
+        blank: usize,
+        settings: Settings,
+        monitor: &mut Monitor,
+    ) -> Result<Way, Stop> {
+        let mut result = Err(Stop::Exhausted);
+        settings.cpu.run(Search { beam: self, guide, tiles, blank, settings, monitor, result: &mut result });
+        result
+    }
+
+    /// Lists the children of the last node of `next`.
+    #[inline(always)]
+    fn expand<G: Guide<Memo = M>>(&mut self, guide: &G, settings: &Settings) {
+        let index = self.next.nodes.len() - 1;
+        let node = &self.next.nodes[index];
+        let tiles = &self.next.tiles[index * self.sources.len()..];
         let to = usize::from(node.blank);
-        for (step, from) in shape.moves(to).filter(|&(_, from)| from != usize::from(node.previous)) {
-            let tile = board[from].into();
-            let change = self.heuristic.change(tile, from, to, |cell| board[cell].into());
-            children.push(Node {
-                hash: node.hash ^ mix(tile, from) ^ mix(tile, to),
-                estimate: node.estimate.wrapping_add_signed(change),
-                link: 4 * index as u32 + step as u32,
-                blank: from as u16,
-                previous: node.blank,
-            });
+        for (step, from) in Move::ALL.into_iter().zip(self.sources[to]) {
+            if from == WALL || node.last == Some(step.opposite()) {
+                continue;
+            }
+            let slide = Slide { tile: tiles[usize::from(from)], from: from.into(), to };
+            let tile = if guide.tells_apart(slide.tile) { slide.tile } else { WALL };
+            let hash = node.hash ^ mix(tile, slide.from) ^ mix(tile, to);
+            let turns = node.turns + if node.last == Some(step) { 0 } else { settings.turn };
+            let noise = ((hash >> 16) as u16 as i32 * settings.noise) >> 16;
+            let score = guide.score_after(&node.memo, tiles, slide).wrapping_add(turns + noise);
+            self.children.push(Child { hash, score, link: 4 * index as u32 + step as u32 });
         }
     }
 
-    /// Makes `level` the best children that are new, in their order.
-    fn select(&self, children: &[Node], recent: &mut [u32], level: &mut Vec<Node>) {
-        let slot = |node: &Node| node.hash as usize & (recent.len() - 1);
-        let slots: Vec<usize> = children.iter().map(slot).collect();
-        let least = children.iter().map(|child| child.estimate).min().unwrap_or(0);
-        let mut counts = [0; 64];
-        let grade = |node: &Node| ((node.estimate - least) as usize).min(63);
-        level.clear();
-        for (index, child) in children.iter().enumerate() {
-            prefetch(recent, slots.get(index + 16).copied().unwrap_or(0));
-            let check = (child.hash >> 32) as u32;
-            if std::mem::replace(&mut recent[slots[index]], check) != check {
-                counts[grade(child)] += 1;
-                level.push(*child);
+    /// Adds a kept child to `next`.
+    #[inline(always)]
+    fn make<G: Guide<Memo = M>>(&mut self, guide: &G, child: Child, settings: &Settings) {
+        let (index, step) = follow(child.link);
+        let parent = &self.level.nodes[index];
+        let tiles = &self.level.tiles[index * self.sources.len()..][..self.sources.len()];
+        let to = usize::from(parent.blank);
+        let blank = self.sources[to][step as usize];
+        let from = usize::from(blank);
+        self.next.nodes.push(Node {
+            memo: guide.after(&parent.memo, tiles, Slide { tile: tiles[from], from, to }),
+            hash: child.hash,
+            turns: parent.turns + if parent.last == Some(step) { 0 } else { settings.turn },
+            blank,
+            last: Some(step),
+        });
+        let at = self.next.tiles.len();
+        self.next.tiles.extend_from_slice(tiles);
+        self.next.tiles[at + to] = tiles[from];
+        self.next.tiles[at + from] = tiles[to];
+    }
+
+    /// Makes `kept` the best children that are new, in the order of their parents. `first` is the
+    /// number of the first child.
+    #[inline(always)]
+    fn select(&mut self, width: usize, first: u32) {
+        let Self { children, recent, scores, kept, .. } = self;
+        let mask = recent.len() - 1;
+        for index in 0..children.len() {
+            prefetch(
+                recent,
+                children.get(index + PREFETCH_AHEAD).map_or(0, |ahead| ahead.hash as usize & mask),
+            );
+            let Child { hash, score, .. } = children[index];
+            let slot = &mut recent[hash as usize & mask];
+            let check = (hash >> 32) as u32;
+            if slot[0] == check {
+                // The same board, on an earlier level or on this one.
+                match children[..index].get_mut(slot[1].wrapping_sub(first) as usize) {
+                    Some(twin) if score < twin.score => twin.score = i32::MAX,
+                    _ => {
+                        children[index].score = i32::MAX;
+                        continue;
+                    }
+                }
+            }
+            *slot = [check, first.wrapping_add(index as u32)];
+        }
+        scores.clear();
+        scores.extend(children.iter().map(|child| child.score));
+        let worst = if scores.len() > width { *scores.select_nth_unstable(width).1 } else { i32::MAX };
+        let mut ties = if worst == i32::MAX {
+            0
+        } else {
+            scores[..width].iter().filter(|&&score| score == worst).count()
+        };
+        let mut len = 0;
+        for index in 0..children.len() {
+            // No branch, since none could be predicted.
+            let child = children[index];
+            let is_tie = (child.score == worst) & (ties > 0);
+            ties -= usize::from(is_tie);
+            children[len] = child;
+            len += usize::from((child.score < worst) | is_tie);
+        }
+        children.truncate(len);
+        std::mem::swap(children, kept);
+        children.clear();
+    }
+
+    /// The way to a node of the last level.
+    fn way(&self, mut index: usize, is_done: bool, score: i32) -> Way {
+        let step_back = |&start: &usize| {
+            let (parent, step) = follow(self.links[start + index]);
+            index = parent;
+            step
+        };
+        let mut moves: Vec<Move> = self.starts.iter().rev().map(step_back).collect();
+        moves.reverse();
+        Way { moves, is_done, score }
+    }
+}
+
+/// A search, as work for the processor's best instructions.
+struct Search<'a, 'c, G: Guide> {
+    beam: &'a mut Beam<G::Memo>,
+    guide: &'a G,
+    tiles: &'a [u16],
+    blank: usize,
+    settings: Settings,
+    monitor: &'a mut Monitor<'c>,
+    result: &'a mut Result<Way, Stop>,
+}
+
+impl<G: Guide> Task for Search<'_, '_, G> {
+    #[inline(always)]
+    fn run<L: Lanes>(mut self) {
+        *self.result = self.levels();
+    }
+}
+
+impl<G: Guide> Search<'_, '_, G> {
+    #[inline(always)]
+    fn levels(&mut self) -> Result<Way, Stop> {
+        let Self { beam, guide, settings, monitor, .. } = self;
+        let memo = guide.start(self.tiles, self.blank);
+        let mut best = Way { moves: Vec::new(), is_done: guide.is_done(&memo), score: i32::MAX };
+        if best.is_done {
+            return Ok(best);
+        }
+        beam.recent.clear();
+        beam.recent.resize((SLOTS_PER_NODE * settings.width).next_power_of_two(), [0; 2]);
+        beam.links.clear();
+        beam.starts.clear();
+        beam.children.clear();
+        beam.next.nodes.clear();
+        beam.next.nodes.push(Node {
+            memo,
+            hash: mix(WALL, 0).wrapping_mul(2 * settings.seed + 1),
+            turns: 0,
+            blank: self.blank as u16,
+            last: None,
+        });
+        beam.next.tiles.clear();
+        beam.next.tiles.extend_from_slice(self.tiles);
+        beam.expand(*guide, settings);
+
+        let mut numbered = 1u32;
+        let mut lowest = None;
+        while beam.starts.len() < settings.levels {
+            let children = beam.children.len();
+            monitor.stats.generated += children as u64;
+            beam.select(settings.width, numbered);
+            numbered = numbered.wrapping_add(children as u32);
+            if beam.kept.is_empty() {
+                break;
+            }
+            std::mem::swap(&mut beam.level, &mut beam.next);
+            beam.next.nodes.clear();
+            beam.next.tiles.clear();
+            beam.starts.push(beam.links.len());
+            beam.links.extend(beam.kept.iter().map(|child| child.link));
+
+            // Whether a node is not done, its score, and its place.
+            let mut least = (true, i32::MAX, 0);
+            for index in 0..beam.kept.len() {
+                monitor.expand()?;
+                let child = beam.kept[index];
+                beam.make(*guide, child, settings);
+                least = least.min((!guide.is_done(&beam.next.nodes[index].memo), child.score, index));
+                if beam.starts.len() < settings.levels {
+                    beam.expand(*guide, settings);
+                }
+            }
+            lowest = Some(least);
+            if !least.0 {
+                break;
             }
         }
-        // Each grade gets what room the better ones leave.
-        let mut room = self.width;
-        for count in &mut counts {
-            *count = room.min(*count);
-            room -= *count;
+        if let Some((is_open, score, index)) = lowest {
+            best = beam.way(index, !is_open, score);
         }
-        level.retain(|node| {
-            counts[grade(node)].checked_sub(1).map(|rest| counts[grade(node)] = rest).is_some()
-        });
+        Ok(best)
     }
 }
 
-fn expected_length(estimate: u32) -> usize {
-    estimate as usize * 3 / 2 + 10
+#[inline(always)]
+fn follow(link: u32) -> (usize, Move) {
+    (link as usize / 4, Move::ALL[link as usize % 4])
 }
 
-#[inline]
-fn mix(tile: usize, cell: usize) -> u64 {
-    let spread = ((tile << 16 | cell) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+/// A hash of a tile on a cell.
+#[inline(always)]
+pub(super) fn mix(tile: u16, cell: usize) -> u64 {
+    let spread = (u64::from(tile) << 16 | cell as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let mixed = (spread ^ spread >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93);
     mixed ^ mixed >> 32
-}
-
-fn moves_to(mut index: usize, links: &[Vec<u32>]) -> Vec<Move> {
-    let step_back = |level: &Vec<u32>| {
-        let link = level[index] as usize;
-        index = link / 4;
-        Move::ALL[link % 4]
-    };
-    let mut moves: Vec<Move> = links.iter().rev().map(step_back).collect();
-    moves.reverse();
-    moves
 }

@@ -1,70 +1,158 @@
-//! IDA* with linear conflicts, on a board of any size.
+//! IDA* without tables, on a board of any size.
 
 use std::cell::Cell;
 
 use crate::{
     heuristic::LinearConflict,
     job::{Findings, Job, Method},
-    puzzle::Move,
+    puzzle::{Metric, Move, Position, Shape},
     search::{Cost, SearchSpace},
 };
 
-/// A space whose one board is changed in place round each visit, so that a node costs no copy. That
-/// suits only a search that is done with a child when `visit` returns, as IDA* is.
+/// One board that is changed in place round each visit, so that a node costs no copy. That suits only
+/// a search that is done with a child when `visit` returns, as IDA* is.
 struct InPlace {
     tiles: Vec<Cell<u16>>,
-    neighbours: Vec<[Option<u16>; 4]>,
-    heuristic: LinearConflict,
+    /// For each cell of the blank and each move, the cell of the tile that slides.
+    sources: Vec<[Option<u16>; 4]>,
+}
+
+impl InPlace {
+    fn new(start: &Position) -> Self {
+        let shape = start.shape();
+        let sources = |cell| Move::ALL.map(|step| shape.source(cell, step).map(|from| from as u16));
+        Self {
+            tiles: start.tiles().iter().copied().map(Cell::new).collect(),
+            sources: (0..shape.cells()).map(sources).collect(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct State {
+struct State<E> {
     blank: u16,
     previous: u16,
-    estimate: Cost,
+    estimate: E,
 }
 
-impl SearchSpace for InPlace {
-    type State = State;
+struct SingleTile {
+    board: InPlace,
+    heuristic: LinearConflict,
+}
+
+impl SearchSpace for SingleTile {
+    type State = State<Cost>;
     const CHECK_CYCLES: bool = false;
 
-    fn is_goal(&self, state: &State) -> bool {
+    fn is_goal(&self, state: &Self::State) -> bool {
         state.estimate == 0
     }
 
     #[inline]
-    fn neighbours(&self, state: &State, mut visit: impl FnMut(State, Cost)) {
+    fn neighbours(&self, state: &Self::State, mut visit: impl FnMut(Self::State, Cost)) {
+        let InPlace { tiles, sources } = &self.board;
         let to = usize::from(state.blank);
-        for blank in self.neighbours[to].into_iter().flatten().filter(|&cell| cell != state.previous) {
+        for blank in sources[to].into_iter().flatten().filter(|&cell| cell != state.previous) {
             let from = usize::from(blank);
-            let change = self
-                .heuristic
-                .change(self.tiles[from].get().into(), from, to, |cell| self.tiles[cell].get().into());
-            self.tiles[from].swap(&self.tiles[to]);
+            let change =
+                self.heuristic.change(tiles[from].get().into(), from, to, |cell| tiles[cell].get().into());
+            tiles[from].swap(&tiles[to]);
             visit(
                 State { blank, previous: state.blank, estimate: state.estimate.wrapping_add_signed(change) },
                 1,
             );
-            self.tiles[from].swap(&self.tiles[to]);
+            tiles[from].swap(&tiles[to]);
         }
     }
 
-    fn estimate(&self, state: &State) -> Cost {
+    fn estimate(&self, state: &Self::State) -> Cost {
         state.estimate
     }
 }
 
-/// Does a single-tile job, however long that takes within its limits.
+/// Its states hold the Manhattan distance along each axis.
+struct MultiTile {
+    board: InPlace,
+    shape: Shape,
+    /// The row and the column of each cell, and of each tile's home.
+    places: Vec<[u32; 2]>,
+    homes: Vec<[u32; 2]>,
+}
+
+impl MultiTile {
+    fn new(start: &Position, goal: &Position) -> Self {
+        let shape = start.shape();
+        let place = |cell| <[usize; 2]>::from(shape.row_column(cell)).map(|line| line as u32);
+        let homes = goal.cells_by_tile().into_iter().map(place).collect();
+        Self { board: InPlace::new(start), shape, places: (0..shape.cells()).map(place).collect(), homes }
+    }
+
+    #[inline]
+    fn apart(&self, tile: u16, cell: usize, axis: usize) -> u32 {
+        if tile == 0 { 0 } else { self.homes[usize::from(tile)][axis].abs_diff(self.places[cell][axis]) }
+    }
+
+    /// Visits each push that goes on from the blank on `to`.
+    fn push(&self, state: State<[u32; 2]>, step: Move, visit: &mut impl FnMut(State<[u32; 2]>, Cost)) {
+        let (InPlace { tiles, sources }, to) = (&self.board, usize::from(state.blank));
+        let Some(blank) = sources[to][step as usize] else { return };
+        let (from, axis) = (usize::from(blank), usize::from(!step.is_vertical()));
+        let mut child = State { blank, ..state };
+        child.estimate[axis] = state.estimate[axis] + self.apart(tiles[from].get(), to, axis)
+            - self.apart(tiles[from].get(), from, axis);
+        tiles[from].swap(&tiles[to]);
+        visit(child, 1);
+        self.push(child, step, visit);
+        tiles[from].swap(&tiles[to]);
+    }
+}
+
+impl SearchSpace for MultiTile {
+    type State = State<[u32; 2]>;
+    const CHECK_CYCLES: bool = false;
+
+    fn is_goal(&self, state: &Self::State) -> bool {
+        state.estimate == [0; 2]
+    }
+
+    fn neighbours(&self, state: &Self::State, mut visit: impl FnMut(Self::State, Cost)) {
+        let [now, before] = [state.blank, state.previous].map(|cell| self.places[usize::from(cell)]);
+        // Two moves along one axis are never better than one.
+        for step in
+            Move::ALL.into_iter().filter(|step| now == before || step.is_vertical() == (now[0] == before[0]))
+        {
+            self.push(State { previous: state.blank, ..*state }, step, &mut visit);
+        }
+    }
+
+    /// A move slides at most a line less one tile, and the axes alternate.
+    fn estimate(&self, state: &Self::State) -> Cost {
+        let vertical = state.estimate[0].div_ceil(self.shape.height() as u32 - 1);
+        let horizontal = state.estimate[1].div_ceil(self.shape.width() as u32 - 1);
+        (vertical + horizontal).max((2 * vertical.max(horizontal)).saturating_sub(1))
+    }
+}
+
+/// Does a job, however long that takes within its limits.
 pub fn prove(job: &Job) -> Findings {
-    let (start, shape) = (job.start, job.start.shape());
-    let heuristic = LinearConflict::new(&job.target.goal);
+    let (start, goal) = (job.start, &job.target.goal);
     let blank = start.blank() as u16;
-    let root = State { blank, previous: blank, estimate: heuristic.of(|cell| start.tiles()[cell].into()) };
-    let neighbours =
-        (0..shape.cells()).map(|cell| Move::ALL.map(|step| shape.source(cell, step).map(|from| from as u16)));
-    let tiles = start.tiles().iter().copied().map(Cell::new).collect();
-    let space = InPlace { tiles, neighbours: neighbours.collect(), heuristic };
-    let to_move = |state: &State| shape.move_towards(state.previous.into(), state.blank.into());
-    job.plain_ida(&space, root, |path| path[1..].iter().map(to_move).collect())
-        .by(&Method::new("ida-plain", "linear-conflict"))
+    if job.target.metric == Metric::MultiTile {
+        let space = MultiTile::new(start, goal);
+        let along =
+            |axis| start.tiles().iter().enumerate().map(|(cell, &tile)| space.apart(tile, cell, axis)).sum();
+        let root = State { blank, previous: blank, estimate: [0, 1].map(along) };
+        job.plain_ida(&space, root, |path| moves(start.shape(), path))
+            .by(&Method::new("ida-plain", "manhattan"))
+    } else {
+        let space = SingleTile { board: InPlace::new(start), heuristic: LinearConflict::new(goal) };
+        let root =
+            State { blank, previous: blank, estimate: space.heuristic.of(|cell| start.tiles()[cell].into()) };
+        job.plain_ida(&space, root, |path| moves(start.shape(), path))
+            .by(&Method::new("ida-plain", "linear-conflict"))
+    }
+}
+
+fn moves<E>(shape: Shape, path: &[State<E>]) -> Vec<Move> {
+    path[1..].iter().flat_map(|state| shape.push(state.previous.into(), state.blank.into())).collect()
 }

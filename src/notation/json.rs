@@ -6,7 +6,8 @@ use serde_json::value::RawValue;
 
 use super::{
     board,
-    entry::{Entry, Field, ReadOptions, Role},
+    entry::{Entry, ReadOptions},
+    fields::{self, Field, Role},
     lines::{Lines, MAX_LINE},
 };
 
@@ -86,7 +87,7 @@ fn value(json: &str, outer: &[Field], options: &ReadOptions, entries: &mut Vec<E
     let mut fields: Vec<Field> =
         object.keys().zip(&texts).map(|(name, text)| Field { name, role: Role::of(name), text }).collect();
     fields.extend(outer);
-    let entry = Entry::of_fields(&fields, options);
+    let entry = fields::entry(&fields, options);
 
     let is_record =
         |item: &&RawValue| item.get().starts_with('{') || board::parse(&text_of(item), options.size).is_ok();

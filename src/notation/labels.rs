@@ -3,8 +3,9 @@
 use super::{
     board::{position, square},
     cells::{CLOSING, Cell, OPENING, Row, WHOLE, count_tiles, rows, tiles_in},
-    entry::{Entry, Field, NOT_UTF8, ReadOptions, Role},
+    entry::{Entry, NOT_UTF8, ReadOptions},
     error::BoardError,
+    fields::{self, Field, Role},
 };
 use crate::puzzle::{Position, Shape};
 
@@ -55,7 +56,7 @@ pub fn keyed(line: &str, options: &ReadOptions) -> Option<Entry> {
             || field.role == Role::Start && !middle.is_empty()
     };
     let is_closed = line.matches(OPENING).count() == line.matches(CLOSING).count() && !line.contains("dtype");
-    (is_closed && fields.iter().any(is_record)).then(|| Entry::of_fields(&fields, options))
+    (is_closed && fields.iter().any(is_record)).then(|| fields::entry(&fields, options))
 }
 
 /// Reads rows that may have words at their ends, or the board's number before them, and returns

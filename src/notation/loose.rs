@@ -6,8 +6,9 @@
 use super::{
     board::square,
     cells::{CLOSING, Cell, OPENING, Row, WHOLE, count_tiles, is_title, rows, tiles_in},
-    entry::{Entry, Role},
+    entry::Entry,
     error::{BoardError, Setting},
+    fields::Role,
     labels::{labelled, split_label},
     lines::MAX_LINE,
 };

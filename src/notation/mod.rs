@@ -2,12 +2,13 @@
 //!
 //! `board` makes one position of the `cells` in some text. The `reader` settles the format of a
 //! stream of `lines`, which is `json`, a `table`, or `loose` text with its `labels`, and gives an
-//! `entry` for each record.
+//! `entry` for each record. The `fields` of a record say by their names what they hold.
 
 mod board;
 mod cells;
 mod entry;
 mod error;
+mod fields;
 mod json;
 mod labels;
 mod lines;

@@ -5,8 +5,9 @@ use std::{collections::VecDeque, fmt, io::Read, str::FromStr};
 use super::{
     board,
     cells::{Cell, DELIMITERS, WHOLE, is_title, plain, rows, tiles_in},
-    entry::{Entry, ReadOptions, Role},
+    entry::{Entry, ReadOptions},
     error::{BoardError, ReadError, Setting},
+    fields::Role,
     json,
     labels::{keyed, split_comment, split_label},
     lines::{Break, Lines},

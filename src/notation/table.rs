@@ -7,7 +7,8 @@ use csv_core::{ReadRecordResult, ReaderBuilder};
 use super::{
     board,
     cells::{DELIMITERS, WHOLE, is_title, rows, tiles_in},
-    entry::{BOARD_NAMES, Entry, Field, ReadOptions, Role},
+    entry::{Entry, ReadOptions},
+    fields::{self, BOARD_NAMES, Field, Role},
     lines::{Lines, MAX_LINE},
 };
 
@@ -84,7 +85,7 @@ impl Splitter {
         let role = |column| if column == 0 && first > 0 { Role::Id } else { Role::Other };
         let fields =
             texts.iter().enumerate().map(|(column, text)| Field { name: "", role: role(column), text });
-        Some(Entry::of_fields(&Vec::from_iter(fields), options))
+        Some(fields::entry(&Vec::from_iter(fields), options))
     }
 }
 
@@ -254,7 +255,7 @@ impl Table {
             role,
             text: unguarded(text),
         });
-        Some(Entry::of_fields(&Vec::from_iter(numbered.chain(named)), options))
+        Some(fields::entry(&Vec::from_iter(numbered.chain(named)), options))
     }
 }
 

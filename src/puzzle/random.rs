@@ -44,8 +44,12 @@ impl Shuffler {
         let mut back = None;
         for _ in 0..length {
             let legal = position.shape().moves(position.blank()).map(|(step, _)| step);
-            let onward: Vec<Move> = legal.filter(|&step| Some(step) != back).collect();
-            let step = onward[self.below(onward.len())];
+            let (mut onward, mut count) = (Move::ALL, 0);
+            for step in legal.filter(|&step| Some(step) != back) {
+                onward[count] = step;
+                count += 1;
+            }
+            let step = onward[self.below(count)];
             position.slide(step);
             back = Some(step.opposite());
         }

@@ -91,6 +91,11 @@ impl Shape {
         Move::ALL.into_iter().filter_map(move |step| Some((step, self.source(blank, step)?)))
     }
 
+    /// The moves that take the blank to `to`, which is in its row or its column.
+    pub(crate) fn push(self, blank: usize, to: usize) -> impl Iterator<Item = Move> {
+        std::iter::repeat_n(self.move_towards(blank, to), self.distance(blank, to))
+    }
+
     /// The move that takes the blank towards `to`, which is in its row or its column.
     pub(crate) fn move_towards(self, blank: usize, to: usize) -> Move {
         match (self.row_column(blank).0 == self.row_column(to).0, to < blank) {

@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     job::{Findings, Job},
+    large,
     puzzle::Move,
     search::{Control, Progress, Stats, Stop},
     sys::lock,
@@ -104,7 +105,7 @@ impl Run<'_> {
                 job.lengths.end = request.metric.length(known);
             }
         }
-        Ok(Task { job, route })
+        Ok(Task { job, route, known: request.known.as_deref() })
     }
 }
 
@@ -116,7 +117,14 @@ fn routes(requests: &[Request]) -> Vec<Result<Arc<Route>, Error>> {
 
 fn with_known(request: &Request, mut findings: Findings) -> Findings {
     if let Some(known) = &request.known {
-        findings.offer(known, request.metric);
+        // It wins a tie, so that someone who follows it is not sent another way.
+        let is_no_shorter = |length| length >= request.metric.length(known);
+        if findings
+            .length(request.metric)
+            .is_none_or(|length| request.wanted != Wanted::All && is_no_shorter(length))
+        {
+            findings.solutions = vec![known.clone()];
+        }
         if request.wanted != Wanted::All && findings.is_optimal(request.metric) {
             findings.stop = None;
         }
@@ -141,7 +149,21 @@ fn conclude(
         (None, Some(moves)) => {
             let length = request.metric.length(&moves);
             let optimal = length == lower_bound;
-            Ok(Solution { moves, length, optimal, lower_bound, all: solutions, best_next, stats, method })
+            let shortcuts = request
+                .known
+                .as_ref()
+                .map(|known| large::shortcuts(job.start, known, &moves, request.metric));
+            Ok(Solution {
+                moves,
+                length,
+                optimal,
+                lower_bound,
+                all: solutions,
+                best_next,
+                shortcuts,
+                stats,
+                method,
+            })
         }
         (None | Some(Stop::Exhausted), _) => Err(Error::Inconsistent),
         (Some(stop), best) => Err(Box::new(Limit { stop, lower_bound, best, stats, method }).into()),

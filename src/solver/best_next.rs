@@ -62,11 +62,11 @@ impl Run<'_> {
             let mut pass = Vec::new();
             for (board, _, start) in &tried {
                 let (task, findings) = &solved[*board];
-                let Task { job, route } = &tasks[*task];
+                let Task { job, route, .. } = &tasks[*task];
                 let length = findings.lower_bound;
                 let lengths = length - 1..length - 1 + job.target.metric.length_step();
                 let control = job.control.after(findings.stats.time);
-                pass.push(Task { job: Job { start, lengths, control, ..job.clone() }, route });
+                pass.push(Task { job: Job { start, lengths, control, ..job.clone() }, route, known: None });
             }
             let results = Mutex::new(Vec::new());
             self.search(&pass, &|index, result| lock(&results).push((index, result)));

@@ -10,7 +10,9 @@ use crate::{
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Check {
-    /// The number of legal moves, in the request's metric.
+    /// The single-tile moves, as far as they are legal.
+    pub moves: Vec<Move>,
+    /// Their length in the request's metric.
     pub length: u32,
     /// Where they end.
     pub end: Position,
@@ -61,6 +63,6 @@ impl Solver {
             !solves && notation != Notation::Numbers && start.after(&flipped).as_ref() == Ok(&goal);
         let is_reviewed = illegal.is_none() && !solves_if_flipped || !start.can_reach(&goal);
         let review = is_reviewed.then(|| self.review_for(request, &moves));
-        Ok(Check { length: metric.length(&moves), end, illegal, solves, solves_if_flipped, review })
+        Ok(Check { length: metric.length(&moves), moves, end, illegal, solves, solves_if_flipped, review })
     }
 }

@@ -4,10 +4,12 @@ mod answer;
 mod best_next;
 mod cache;
 mod check;
+mod hints;
 mod ladder;
 mod names;
 mod options;
 mod outcome;
+mod over_sixteen;
 mod request;
 mod review;
 mod route;
@@ -21,13 +23,14 @@ use std::fmt;
 
 pub use self::{
     check::Check,
+    hints::Hint,
     names::{Algorithm, Estimator},
     options::{Event, Observer, Options},
     outcome::{Error, Limit, Solution, Unsolvable},
     request::{Request, Wanted},
-    review::{Hint, Mistake, Review},
+    review::{Mistake, Review},
 };
-use self::{run::Run, tables::TableSource};
+use self::{hints::Followed, run::Run, tables::TableSource};
 use crate::{
     puzzle::{Position, Shape},
     sys::Threads,
@@ -53,6 +56,7 @@ pub struct Solver {
     options: Options,
     threads: Threads,
     tables: TableSource,
+    followed: Followed,
 }
 
 impl Solver {
@@ -69,7 +73,7 @@ impl Solver {
         }
         route::check_search(options.algorithm, &options.heuristic, options.weight, options.wanted())?;
         let (threads, tables) = (Threads::new(options.threads), TableSource::new(options.memory_limit));
-        Ok(Self { options, threads, tables })
+        Ok(Self { options, threads, tables, followed: Followed::default() })
     }
 
     /// The options that it was made with.

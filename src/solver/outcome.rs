@@ -4,6 +4,7 @@ use std::{fmt, sync::Arc};
 
 use crate::{
     job::Method,
+    large::Shortcut,
     notation::MoveError,
     pdb::{self, PartitionError},
     puzzle::{Goal, IllegalMove, Move, Position},
@@ -28,6 +29,8 @@ pub struct Solution {
     /// With [`Request::best_next`](super::Request::best_next), every move that begins an optimal
     /// solution, as the single-tile moves it is made of. `None` unless all were settled within the limits.
     pub best_next: Option<Vec<Vec<Move>>>,
+    /// With a [known solution](super::Request::known), the stretches of that which `moves` does in fewer.
+    pub shortcuts: Option<Vec<Shortcut>>,
     /// What the search cost, without the loading of tables.
     pub stats: Stats,
     /// The search that gave the answer. A solved board needs none.

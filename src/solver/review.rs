@@ -1,37 +1,20 @@
-//! Hints, and reviews of played games.
+//! Reviews of played games.
 
-use super::{Algorithm, Error, Request, Solution, Solver, run::Run};
+use std::time::Instant;
+
+use super::{
+    Error, Hint, Request, Solution, Solver,
+    hints::{can_prove, first_move},
+    run::Run,
+};
 use crate::{
-    puzzle::{Metric, Move, Position},
-    search::{Map, Weight},
+    large::{self, Shortcut},
+    puzzle::{Move, Position},
+    search::{Control, Map},
 };
 
 /// The longest game whose moves are judged. Each takes a search and some memory.
 const MAX_JUDGED: u32 = 10_000;
-
-/// What to play next.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub struct Hint {
-    /// A solution from here. Its length is the number of moves still needed.
-    pub solution: Solution,
-    /// Every move that begins an optimal solution, each as the single-tile moves it is made of. If
-    /// those could not all be settled, only the first move of `solution`.
-    pub best: Vec<Vec<Move>>,
-}
-
-impl Hint {
-    fn new(solution: Solution, metric: Metric) -> Self {
-        let best = solution.best_next.clone().unwrap_or_else(|| vec![first_move(metric, &solution)]);
-        Self { solution, best }
-    }
-
-    /// The first tile to slide, unless the board is solved.
-    pub fn next(&self) -> Option<Move> {
-        self.solution.moves.first().copied()
-    }
-}
 
 /// A move that lost ground.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,38 +45,15 @@ pub struct Review {
     /// The moves that lost ground. The losses add up to the excess over the optimum. Over 16 cells
     /// or 10,000 moves they are not judged, and this is `None`.
     pub mistakes: Option<Vec<Mistake>>,
+    /// Where its moves are not judged, the stretches that were found to be wasteful.
+    pub shortcuts: Option<Vec<Shortcut>>,
     /// The board where the game ends.
     pub end: Position,
     /// What to play there, unless that is the goal.
     pub hint: Option<Hint>,
 }
 
-fn first_move(metric: Metric, solution: &Solution) -> Vec<Move> {
-    metric.prefix(&solution.moves, 1).to_vec()
-}
-
 impl Solver {
-    /// The moves still needed from `board`, and the best moves to make.
-    ///
-    /// ```
-    /// use fifteen::{Move, Options, Solver};
-    ///
-    /// let store = fifteen::pdb::Store::in_memory();
-    /// let solver = Solver::new(Options { store, ..Options::default() })?;
-    /// let hint = solver.hint(&"1 2 3/4 0 6/7 5 8".parse()?)?;
-    /// assert_eq!((hint.solution.length, hint.next()), (2, Some(Move::Up)));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    pub fn hint(&self, board: &Position) -> Result<Hint, Error> {
-        self.hint_for(&self.request(board.clone()))
-    }
-
-    /// [`Solver::hint`], for the board of a request and within its limits.
-    pub fn hint_for(&self, request: &Request) -> Result<Hint, Error> {
-        let solution = self.answer(&Request { best_next: can_prove(request), ..request.clone() })?;
-        Ok(Hint::new(solution, request.metric))
-    }
-
     /// Judges each of `moves`, played from `board`. The game need not be finished.
     ///
     /// ```
@@ -123,22 +83,39 @@ impl Solver {
             boards.push(boards[boards.len() - 1].after(run)?);
         }
 
+        let started = Instant::now();
+        let shortened = (!can_judge).then(|| {
+            let time_limit = request.time_limit.map(|limit| limit / 3);
+            let control = Control {
+                time_limit,
+                deadline: request.deadline,
+                cancel: Some(&request.cancel),
+                ..Control::default()
+            };
+            large::shorten_by_default(&request.start, moves, metric, control)
+        });
+        let shortcuts =
+            shortened.as_ref().map(|shortened| large::shortcuts(&request.start, moves, shortened, metric));
+        let time_limit = request.time_limit.map(|limit| limit.saturating_sub(started.elapsed()));
+
         // A board that comes up again is solved once.
         let (mut requests, mut numbers) = (Vec::new(), Map::default());
         for board in boards.iter().chain([&end]) {
             numbers.entry(board).or_insert_with(|| {
                 let best_next = *board == end && can_prove(request);
-                requests.push(Request { best_next, ..request.about(board.clone()) });
+                requests.push(Request { best_next, time_limit, ..request.about(board.clone()) });
                 requests.len() - 1
             });
         }
-        if request.start.pack().is_none() && !is_finished {
+        if is_finished {
+            requests[0].known = shortened;
+        } else if request.start.pack().is_none() {
             // Each of these searches uses all the time that it is given.
-            let share = request.time_limit.map(|limit| limit / requests.len() as u32);
+            let share = time_limit.map(|limit| limit / requests.len() as u32);
             requests.iter_mut().for_each(|request| request.time_limit = share);
         }
         let mut results = Vec::new();
-        Run::sharing(self, request.time_limit).answer_each(&requests, |result| results.push(result));
+        Run::sharing(self, time_limit).answer_each(&requests, |result| results.push(result));
         let solutions = results.into_iter().collect::<Result<Vec<_>, _>>()?;
         let solution = |board: &Position| &solutions[numbers[board]];
 
@@ -152,10 +129,13 @@ impl Solver {
         let mistakes =
             is_judged.then(|| boards.windows(2).zip(played).enumerate().filter_map(mistake).collect());
         let hint = (!is_finished).then(|| Hint::new(solution(&end).clone(), metric));
-        Ok(Review { length, reference: solution(&request.start).clone(), mistakes, end: end.clone(), hint })
+        Ok(Review {
+            length,
+            reference: solution(&request.start).clone(),
+            mistakes,
+            shortcuts,
+            end: end.clone(),
+            hint,
+        })
     }
-}
-
-fn can_prove(request: &Request) -> bool {
-    request.weight == Weight::ONE && request.algorithm != Algorithm::Greedy
 }

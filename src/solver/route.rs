@@ -6,7 +6,7 @@ use crate::{
     heuristic::Max,
     job::Target,
     pdb::{self, Partition},
-    puzzle::{Board, Metric, Shape},
+    puzzle::{Board, Shape},
     search::Weight,
 };
 
@@ -45,9 +45,7 @@ pub(super) fn route(request: &Request) -> Result<Route, Error> {
     let asks_for_engine = algorithm == Algorithm::Ida
         && weight == Weight::ONE
         && matches!(heuristic, Estimator::Pdb | Estimator::Partition(_));
-    if metric == Metric::MultiTile {
-        check_cells(shape, Board::MAX_CELLS, || "the multi-tile metric".into())?;
-    } else if !asks_for_engine {
+    if !asks_for_engine {
         check_cells(shape, Board::MAX_CELLS, || format!("{algorithm} with the heuristic {heuristic}"))?;
     } else if wanted == Wanted::All {
         check_cells(shape, pdb::MAX_CELLS, || "finding all optimal solutions".into())?;

@@ -16,8 +16,8 @@ use super::{
 };
 use crate::{
     job::{Findings, Job},
-    large::{self, Effort},
     pdb::{self, Partition},
+    puzzle::Move,
     search::{Control, Map, Stop, default_memory_limit},
     sys::lock,
 };
@@ -26,6 +26,8 @@ use crate::{
 pub(super) struct Task<'a> {
     pub job: Job<'a>,
     pub route: &'a Route,
+    /// A solution to start from.
+    pub known: Option<&'a [Move]>,
 }
 
 /// Takes the index of a task, and what came of it. Each task is reported once.
@@ -73,7 +75,7 @@ impl<'a> Run<'a> {
     pub fn search(&self, tasks: &[Task], report: Report) {
         // In the order of their first tasks, so that early results are not held up.
         let (mut groups, mut numbers) = (Vec::<Vec<usize>>::new(), Map::default());
-        for (index, Task { job, route }) in tasks.iter().enumerate() {
+        for (index, Task { job, route, .. }) in tasks.iter().enumerate() {
             let group = match &route.search {
                 Search::Tuned(chosen) => Group::Tuned {
                     family: family(job.target),
@@ -109,7 +111,7 @@ impl<'a> Run<'a> {
         let solve = |index: usize, job: Job| {
             let route = tasks[index].route;
             let Search::Textbook(textbook) = &route.search else {
-                return Ok(large::solve(&self.timed(&job), Effort::Full));
+                return self.anytime(&Task { job, ..*tasks[index] });
             };
             let known = lock(&last).clone().filter(|(last, _)| std::ptr::eq(*last, route));
             let prepared = match known {
@@ -154,35 +156,9 @@ impl<'a> Run<'a> {
             report(index, solve(index, jobs[index].under(jobs[index].control.after(spent))));
         }
     }
-
-    /// Over 16 cells, gets a solution to fall back on, then searches for a proof.
-    fn prove(&self, task: &Task) -> Result<Findings, Error> {
-        let job = self.timed(&task.job);
-        let metric = job.target.metric;
-        let has_chosen_tables = matches!(task.route.search, Search::Proof(Some(_)));
-        let first = large::solve(&job, if has_chosen_tables { Effort::Fallback } else { Effort::Glance });
-        if first.stop != Some(Stop::Nodes) {
-            return Ok(first);
-        }
-        let mut rest =
-            Task { job: task.job.under(task.job.control.after(first.stats.time)), route: task.route };
-        if let Some(length) = first.length(metric).filter(|_| !job.all) {
-            rest.job.lengths.end = job.lengths.end.min(length);
-        }
-        if job.start.shape().cells() > pdb::MAX_CELLS {
-            return Ok(large::prove(&self.timed(&rest.job)).after(&first, metric));
-        }
-        let proof = match only_result(|report| self.tuned(&[&rest], report)) {
-            Err(Error::Tables(error)) if matches!(*error, pdb::Error::OutOfMemory(_)) => {
-                Findings::stopped(Stop::Memory)
-            }
-            proof => proof?,
-        };
-        Ok(proof.after(&first, metric))
-    }
 }
 
-fn only_result(run: impl FnOnce(Report)) -> Result<Findings, Error> {
+pub(super) fn only_result(run: impl FnOnce(Report)) -> Result<Findings, Error> {
     let only = OnceLock::new();
     run(&|_, result| drop(only.set(result)));
     only.into_inner().unwrap_or(Err(Error::Inconsistent))

@@ -51,7 +51,7 @@ impl Run<'_> {
         waiting: &mut VecDeque<(usize, Findings)>,
         report: Report,
     ) -> Result<(), Error> {
-        let Task { job: first, route } = tasks[waiting[0].0];
+        let Task { job: first, route, .. } = tasks[waiting[0].0];
         let (solver, metric) = (self.solver, first.target.metric);
         self.timed(first).control.may_go_on().map_err(pdb::Error::from)?;
         let ladder = solver.ladder(first.target)?;
@@ -119,7 +119,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    fn engine<'e>(&'e self, tables: &'e Tables, automaton: Option<&'e pdb::Automaton>) -> Engine<'e> {
+    pub fn engine<'e>(&'e self, tables: &'e Tables, automaton: Option<&'e pdb::Automaton>) -> Engine<'e> {
         let Solver { options, threads, .. } = self.solver;
         // The heap does not give all that is freed back to the system.
         let address_space = address_space_left().map(|bytes| bytes / 2);

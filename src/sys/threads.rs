@@ -49,6 +49,10 @@ impl Threads {
         Self { count, claimed: AtomicUsize::new(0) }
     }
 
+    pub fn one() -> Self {
+        Self { count: 1, claimed: AtomicUsize::new(0) }
+    }
+
     pub fn count(&self) -> usize {
         self.count
     }

@@ -12,11 +12,12 @@ struct Avx512(__m512i);
 #[inline]
 pub fn is_available() -> bool {
     is_x86_feature_detected!("avx512f")
+        && is_x86_feature_detected!("avx512bw")
         && is_x86_feature_detected!("avx512vpopcntdq")
         && super::avx2::is_available()
 }
 
-#[target_feature(enable = "avx512f,avx512vpopcntdq,avx2,bmi1,bmi2,popcnt")]
+#[target_feature(enable = "avx512f,avx512bw,avx512vpopcntdq,avx2,bmi1,bmi2,popcnt")]
 pub fn run(task: impl Task) {
     task.run::<Avx512>();
 }
