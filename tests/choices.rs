@@ -62,7 +62,7 @@ fn is_refused(cell: &Cell) -> bool {
     let is_partition = cell.heuristic.starts_with("pdb:");
     let by_size = match cell.size {
         "3x3" => false,
-        _ if cell.metric == "mtm" || cell.algorithm != "ida" || !has_tables => true,
+        _ if cell.algorithm != "ida" || !has_tables || is_partition && cell.metric == "mtm" => true,
         "6x3" => cell.wanted.is_some() && cell.heuristic.matches('-').count() > 3,
         _ => is_partition || cell.wanted == Some("--all"),
     };

@@ -131,11 +131,30 @@ fn check_names_what_went_wrong() {
 
 #[test]
 fn check_replays_a_game_that_it_cannot_review() {
-    let wide = "1 2 3 4 5 6/7 8 9 10 11 12/0 13 14 15 16 17";
-    let done = run(&["check", wide, "--solution=L5", "--metric=mtm", "--format=json"]);
+    let done = run(&["check", HARDEST, "--solution=L", "--time-limit=0.001", "--format=json"]);
     let record = &done.records()[0];
-    assert_eq!((done.code, &record["status"], &record["length"]), (0, &json!("solved"), &json!(1)));
-    assert!(record["not_reviewed"].as_str().unwrap().contains("up to 16 cells"));
+    assert_eq!((done.code, &record["status"], &record["length"]), (1, &json!("unfinished"), &json!(1)));
+    assert!(record["not_reviewed"].as_str().unwrap().contains("time limit"));
+}
+
+#[test]
+fn improve_and_check_name_the_stretches_that_waste_moves() {
+    let wasteful = "U3 RDLU RDLU L3";
+    let board = ["--size=9x9", "--scramble=R3 DRUL DRUL D3"];
+    let improved =
+        run(&[&["solve", "--improve", wasteful, "--format=json"], &board[..]].concat()).records().remove(0);
+    let checked =
+        run(&[&["check", "--solution", wasteful, "--format=json"], &board[..]].concat()).records().remove(0);
+    let shortcuts = json!([{ "from": 3, "to": 11, "length": 3, "moves": "RUL" }]);
+    assert_eq!(
+        (&improved["shortcuts"], &improved["length"]),
+        (&checked["shortcuts"], &checked["optimal_length"])
+    );
+    assert_eq!(improved["shortcuts"], shortcuts);
+    assert!(
+        run(&[&["check", "--solution", wasteful], &board[..]].concat()).stdout.contains("can be done in")
+    );
+    assert_eq!(run(&["solve", EASY, "--improve=L"]).code, 2);
 }
 
 #[test]

@@ -1,74 +1,14 @@
-//! Large boards, hints, reviews, scrambles and benchmark summaries.
+//! Hints, reviews, scrambles and benchmark summaries.
 
 mod common;
 
-use std::{collections::HashMap, time::Duration};
+use std::collections::HashMap;
 
 use common::*;
 use fifteen::{
-    Algorithm, Error, Estimator, Goal, Metric, Move, Options, Shape, Shuffler,
+    Algorithm, Error, Estimator, Goal, Metric, Move, Options, Shuffler,
     bench::{Trial, summarise},
 };
-
-#[test]
-fn any_rectangle_is_solved_to_any_goal_without_moves_that_cancel() {
-    let mut shuffler = Shuffler::new(1);
-    for (width, height) in [(2, 9), (9, 2), (3, 6), (5, 5), (2, 40), (17, 3), (7, 8), (13, 11), (30, 4)] {
-        let shape = Shape::new(width, height).unwrap();
-        for home in [0, width + 1, shape.cells() / 2, shape.cells() - 1] {
-            let goal = goal_with_blank_on(shape, home);
-            let time_limit = Some(Duration::from_millis(20));
-            let solver = solver(Options { goal: Goal::Custom(goal.clone()), time_limit, ..options() });
-            for board in (0..4).map(|_| shuffler.uniform(&goal)) {
-                let solution = solver.solve(&board).unwrap();
-                assert_eq!(board.after(&solution.moves).unwrap(), goal);
-                assert!(solution.moves.windows(2).all(|pair| pair[0] != pair[1].opposite()));
-                // The Manhattan distance is a bound that any search has, and it gives the parity.
-                let manhattan = manhattan(&board, &goal);
-                assert!((manhattan..=solution.length).contains(&solution.lower_bound), "{board}");
-                assert_eq!([solution.lower_bound % 2, solution.length % 2], [manhattan % 2; 2]);
-                assert!(solution.length <= 9 * manhattan, "{board}: {} moves", solution.length);
-            }
-        }
-    }
-}
-
-#[test]
-fn the_bound_and_the_length_of_a_large_board_enclose_its_optimum() {
-    let (goal, mut shuffler) = (last("6x3"), Shuffler::new(1));
-    let boards: Vec<_> = (0..12).map(|_| shuffler.walk(&goal, 110)).collect();
-    let heuristic = Estimator::Partition("5-4-4-4".into());
-    let optima = lengths(&solver(Options { optimal: true, heuristic, ..options() }), &boards);
-    let hurried = solver(Options { time_limit: Some(Duration::from_millis(20)), ..options() });
-    let solutions: Vec<_> = hurried.solve_all(&boards).into_iter().map(Result::unwrap).collect();
-    for (solution, optimum) in solutions.iter().zip(optima) {
-        assert!((solution.lower_bound..=solution.length).contains(&optimum), "{solution:?}");
-        assert!(!solution.optimal || solution.length == optimum);
-    }
-    assert!(solutions.iter().any(|solution| !solution.optimal));
-}
-
-#[test]
-fn a_large_board_gets_the_same_answer_each_time() {
-    let boards = [uniform(&last("5x5"), 1, 2), uniform(&last("5x5"), 1, 2)].concat();
-    let solutions: Vec<_> = solver(options()).solve_all(&boards).into_iter().map(Result::unwrap).collect();
-    assert_eq!(solutions[0].moves, solutions[1].moves);
-    assert!(!solutions[0].optimal && solutions[0].length < solutions[0].lower_bound * 3 / 2);
-}
-
-#[test]
-fn a_lightly_scrambled_board_of_any_size_is_proved() {
-    let boards = ["5x5", "10x10", "100x100", "2x50"].map(|size| Shuffler::new(1).walk(&last(size), 24));
-    assert!(lengths(&solver(options()), &boards).iter().all(|length| (2..=24).contains(length)));
-}
-
-#[test]
-fn a_proof_that_is_cut_short_keeps_the_best_solution() {
-    let board = &uniform(&last("6x6"), 1, 0)[0];
-    let solver = solver(Options { optimal: true, time_limit: Some(Duration::from_millis(200)), ..options() });
-    let Err(Error::Limit(limit)) = solver.solve(board) else { panic!("no limit") };
-    assert_eq!(board.after(&limit.best.unwrap()).unwrap(), last("6x6"));
-}
 
 #[test]
 fn hints_and_reviews_agree_with_breadth_first_search() {

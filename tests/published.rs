@@ -253,7 +253,21 @@ fn twenty_four_puzzle() {
         ratio += f64::from(solution.length) / f64::from(optimum) / rows.len() as f64;
     }
     println!("{ratio:.4} times the optimum");
-    assert!(ratio <= 1.08);
+    assert!(ratio <= 1.008);
+}
+
+#[test]
+#[ignore = "needs FIFTEEN_DATA"]
+fn large_boards_against_deepcubea() {
+    let solver = solver(Options { store: Store::in_memory(), ..to(Goal::Last) });
+    for (rows, most) in table("deepcubea.tsv").chunks(50).zip([1.005, 1.015, 1.05]) {
+        let boards: Vec<Position> = rows.iter().map(|row| board(&row["board"])).collect();
+        let ours: u32 = solver.solve_all(&boards).into_iter().map(|solution| solution.unwrap().length).sum();
+        let ratio =
+            f64::from(ours) / rows.iter().map(|row| row["deepcubea"].parse::<f64>().unwrap()).sum::<f64>();
+        println!("{}: {ratio:.4} times DeepCubeA's lengths", boards[0].shape());
+        assert!(ratio <= most);
+    }
 }
 
 /// A table whose header differs from `pdb/checksums.txt` is listed as damaged.

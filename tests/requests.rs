@@ -177,7 +177,7 @@ fn easy_boards_and_near_deadlines_wait_for_no_tables() {
 
 #[test]
 fn tables_that_are_not_in_use_make_way_within_the_budget() {
-    let limit = 1_200_000;
+    let limit = 800_000;
     let solver = solver(Options { memory_limit: Some(limit), ..options() });
     let mut held = Vec::new();
     for partition in
@@ -192,7 +192,7 @@ fn tables_that_are_not_in_use_make_way_within_the_budget() {
 
     let mut request = solver.request(board(EASY));
     request.heuristic = "max:pdb:5-5-5+pdb:5-5-4-1+pdb:5-5-3-2+pdb:5-1-5-4".parse().unwrap();
-    let tight = common::solver(Options { memory_limit: Some(limit / 2), ..options() });
+    let tight = common::solver(Options { memory_limit: Some(limit), ..options() });
     assert!(matches!(tight.answer(&request), Err(Error::Tables(_))));
 }
 

@@ -86,12 +86,18 @@ pub fn neighbours(position: &Position, metric: Metric) -> Vec<Position> {
 /// Every position that can reach `goal`, nearest first, with its distance and its number of
 /// shortest paths.
 pub fn breadth_first(goal: &Position, metric: Metric) -> Vec<(Position, u32, u64)> {
+    breadth_first_to(goal, metric, u32::MAX)
+}
+
+pub fn breadth_first_to(goal: &Position, metric: Metric, depth: u32) -> Vec<(Position, u32, u64)> {
     let mut found = vec![(goal.clone(), 0, 1)];
-    let mut indices = HashMap::from([(goal.pack(), 0)]);
+    let mut indices = HashMap::from([(goal.clone(), 0)]);
     let mut next = 0;
-    while let Some((position, distance, paths)) = found.get(next).cloned() {
+    while let Some((position, distance, paths)) =
+        found.get(next).filter(|(_, distance, _)| *distance < depth).cloned()
+    {
         for neighbour in neighbours(&position, metric) {
-            match indices.entry(neighbour.pack()) {
+            match indices.entry(neighbour.clone()) {
                 Entry::Vacant(index) => {
                     index.insert(found.len());
                     found.push((neighbour, distance + 1, paths));
