@@ -58,6 +58,7 @@ fn tables() {
         ("start,goal\n@,%\n@,\n,%", "A>B !3 !4"),
         ("from,to\n@,%", "!2"),
         ("board,next\n@,%", "!2"),
+        ("puzzle,solution\n@,%", "!2"),
         ("7,\"@\",easy\n\"Level #8\",%,hard\n9,@,%", "7:A Level #8:B 9:!3"),
         ("| id | board |\n|---|---|\n| 1 | @ |", "1:A"),
     ];
@@ -104,6 +105,14 @@ fn labels_and_goals_in_loose_text() {
         ("@\n\ngoal = %\n", "A>B"),
         ("Goal:\n%\n\nfirst:\n@\nsecond:\n@", "first:A>B second:A>B"),
         ("Goal:\n%", "!2"),
+        ("Goal: snail\n@\n\n%", "A>snail B>snail"),
+        ("Start:\n@\nGoal: first\nStart:\n%", "A>first B"),
+        ("Start 1:\n@\nGoal 1:\n%\nStart 2:\n%\nGoal 2:\n@", "Start 1:A>B Start 2:B>A"),
+        ("Enter the initial state:\n@\nEnter the goal state (3x3):\n%", "A>B"),
+        ("Initial state\n@\nFinal state\n%", "A>B"),
+        ("Semifinal:\n@\nFinal:\n%", "Semifinal:A Final:B"),
+        ("Board:\n@\nGoal:\n%\nBoard:\n%\nGoal:\n@", "A>B B>A"),
+        ("Level 1:\nLevel 2:\n@", "Level 1:!1 Level 2:A"),
         ("1\n@\n2\n%\n3\n@", "1:A 2:B 3:A"),
         ("3\n@\n3\n%", "A B"),
     ];
@@ -115,6 +124,17 @@ fn labels_and_goals_in_loose_text() {
         |_| {},
         &[
             ("id=1 board=@\nid=2 board=% goal=@", "1:A 2:B>A"),
+            ("@\n@\nGoal: %", "A !2"),
+            ("[@]\n[]\n[%]", "A !2 B"),
+            ("int start[9] = {@};\nint goal[9] = {%};", "A>B"),
+            ("self.start: list[int] = [@]\nself.goalState = [%]", "A>B"),
+            ("start: list[int] = [@]", "A"),
+            ("a <- c(@)\nb <- c(%)", "a:A b:B"),
+            ("\"1\" @\n\"2\" %", "1:A 2:B"),
+            ("413725806 8\n7 867254301\neasy 413725806", "A 7:B easy:A"),
+            ("[\"413725806\",\"867254301\"]", "A B"),
+            ("2\n3\n4 1 3\n7 2 5\n8 0 6", "A"),
+            ("1 2 3\n4 5 7\n\n8 6 7\n2 5 4\n3 0 1", "!1 B"),
             ("11 @\n12. %\n#13 @\neasy %", "11:A 12:B #13:A easy:B"),
         ],
     );
@@ -122,6 +142,15 @@ fn labels_and_goals_in_loose_text() {
         read_with("start = [[4,1,3],[7,2,5],[8,0,6]]\ngoal = [[8,6,7],\n[2,5,4],[3,0,1]]", |_| {}),
         "A>B"
     );
+}
+
+#[test]
+fn the_tiles_of_a_large_board_are_not_taken_for_fields() {
+    for size in ["100x100", "60x60", "2x100", "100x2"] {
+        let boards = [vec![last(size)], uniform(&last(size), 5, 1)].concat();
+        let text = Vec::from_iter(boards.iter().map(Position::to_string)).join("\n");
+        assert!(entries(text, |_| {}).into_iter().map(|entry| entry.start.unwrap()).eq(boards), "{size}");
+    }
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use super::{Notation, error::BoardError};
 use crate::puzzle::{Goal, Metric, Move, Position, Shape};
 
+pub(super) const NO_BOARD: &str = "this record has no board";
 pub(super) const NOT_UTF8: &str = "this record has bytes that are not UTF-8; save it as UTF-8";
 
 /// What a reader is told beside the text.
@@ -96,10 +97,10 @@ impl Entry {
         Self { line, ..self }
     }
 
-    /// Takes another record's board as its goal.
-    pub(super) fn with_goal(self, goal: Result<Position, BoardError>) -> Self {
-        match goal {
-            Ok(goal) => Self { goal: Some(Goal::Custom(goal)), ..self },
+    /// Takes as its goal the goal that another record names, or else that record's board.
+    pub(super) fn with_goal(self, other: &Self) -> Self {
+        match other.goal.clone().map_or_else(|| other.start.clone().map(Goal::Custom), Ok) {
+            Ok(goal) => Self { goal: Some(goal), ..self },
             Err(fault) => Self { start: self.start.and(Err(fault.of("goal"))), ..self },
         }
     }

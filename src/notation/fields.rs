@@ -3,7 +3,7 @@
 use super::{
     Notation, board,
     cells::WHOLE,
-    entry::{Entry, NOT_UTF8, ReadOptions},
+    entry::{Entry, NO_BOARD, NOT_UTF8, ReadOptions},
     error::{BoardError, Setting},
     quoted,
 };
@@ -113,11 +113,10 @@ impl Fields<'_> {
         let is_goal = |field: &&Field| {
             field.role == Role::Goal && !field.text.trim().parse().is_ok_and(|label: f64| label < 1e3)
         };
-        let goal = self
-            .fields
-            .iter()
-            .find(is_goal)
-            .map(|field| Goal::read(field.text, |text| board::parse(text, size)));
+        let goal = self.fields.iter().find(is_goal).map(|field| match field.text.trim() {
+            "" => Err(BoardError::new("the field is empty; give a board or a name, such as last")),
+            text => Goal::read(text, |text| board::parse(text, size)),
+        });
         let goal = goal.transpose().map_err(|fault| fault.of("goal"))?;
 
         let is_moves =
@@ -162,14 +161,14 @@ impl Fields<'_> {
             {
                 Ok((field, board?))
             }
-            _ => Err(BoardError::new("this record has no board")),
+            _ => Err(BoardError::new(NO_BOARD)),
         }
     }
 
     /// A further board may be the goal, so it is never passed over unless it is to be kept.
     fn second(&self, own: &Field, start: &Position) -> Result<Option<Goal>, BoardError> {
         let may_be_board = |field: &&Field| {
-            matches!(field.role, Role::Start | Role::Other)
+            matches!(field.role, Role::Start | Role::Solution | Role::Other)
                 && !std::ptr::eq(*field, own)
                 && field.text.len() >= start.tiles().len().min(WHOLE)
                 && !self.options.keep.iter().any(|name| field.is_called(name))
@@ -181,12 +180,13 @@ impl Fields<'_> {
         };
         match self.fields.iter().filter(may_be_board).find_map(|field| Some((field.name, board(field)?))) {
             Some((name, _)) if !self.options.pairs => {
-                let place = if name.is_empty() {
-                    "this record".into()
-                } else {
-                    format!("the field {}", quoted(name))
+                let lead = match name {
+                    "" => "this record holds a second board; if it is the goal,".into(),
+                    _ => format!(
+                        "the field {} holds a second board; keep that field, or if it is the goal,",
+                        quoted(name)
+                    ),
                 };
-                let lead = format!("{place} holds a second board; keep that field, or if it is the goal,");
                 Err(BoardError::asking(&lead, Setting::Pairs))
             }
             second => Ok(second.map(|(_, goal)| Goal::Custom(goal))),

@@ -5,9 +5,28 @@ use super::{
     cells::{CLOSING, Cell, OPENING, Row, WHOLE, count_tiles, rows, tiles_in},
     entry::{Entry, NOT_UTF8, ReadOptions},
     error::BoardError,
-    fields::{self, Field, Role},
+    fields::{self, BOARD_NAMES, Field, Role},
 };
 use crate::puzzle::{Position, Shape};
+
+/// Words that say nothing of the board in a prompt or a declaration.
+const FILLERS: [&str; 13] =
+    ["enter", "the", "your", "my", "is", "int", "vector", "const", "static", "let", "var", "self", "this"];
+
+/// Whether a label marks a start, a goal or neither, as in `Goal 1`, `int goal[3][3]` or `Enter the
+/// initial state`. `Final state` is a goal only where it `follows_start`.
+pub fn role_of_label(label: &str, follows_start: bool) -> Role {
+    let words = label.split(|mark: char| !mark.is_alphabetic());
+    let is_telling =
+        |word: &&str| word.len() > 1 && !FILLERS.iter().any(|filler| word.eq_ignore_ascii_case(filler));
+    let name = words.filter(is_telling).collect::<String>().to_lowercase();
+    let stem = BOARD_NAMES.iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(&name);
+    match Role::of(stem) {
+        _ if follows_start && ["final", "end", "desired"].contains(&stem) => Role::Goal,
+        role @ (Role::Start | Role::Goal) if !BOARD_NAMES.contains(&stem) && tiles_in(label) < 3 => role,
+        _ => Role::Other,
+    }
+}
 
 /// A `#` starts a comment, unless it numbers a board, is the blank, or is a spreadsheet's `#REF!`.
 pub fn split_comment(line: &str) -> (&str, &str) {
@@ -25,14 +44,15 @@ pub fn split_comment(line: &str) -> (&str, &str) {
     line.split_at(hash.into_iter().chain(line.find("//")).min().unwrap_or(line.len()))
 }
 
-/// Splits off `Start:`, `board =`, `#7`, `7.` or `7)`.
+/// Splits off `Start:`, `board =`, `board <-`, `#7`, `7.` or `7)`.
 pub fn split_label(line: &str) -> (Option<&str>, &str) {
     let is_label = |label: &str| !label.trim_start().starts_with(['[', '(']) && tiles_in(label) < 3;
     let is_number = |(first, rest): &(&str, &str)| {
         let number = first.strip_prefix('#').or(first.strip_suffix(['.', ')']));
         number.is_some_and(|number| number.parse::<u64>().is_ok()) && !rest.contains('.')
     };
-    let split = line.split_once([':', '=']).filter(|(label, _)| is_label(label));
+    let split =
+        line.split_once([':', '=']).or_else(|| line.split_once("<-")).filter(|(label, _)| is_label(label));
     match split.or_else(|| line.trim_start().split_once([' ', '\t']).filter(is_number)) {
         Some((label, rest)) => (Some(label.trim().trim_end_matches(['.', ')'])), rest),
         None => (None, line),
@@ -53,7 +73,7 @@ pub fn keyed(line: &str, options: &ReadOptions) -> Option<Entry> {
     fields.push(Field { name, role: Role::of(name), text: trim(last) });
     let is_record = |field: &Field| {
         field.role == Role::Scramble && !field.text.is_empty()
-            || field.role == Role::Start && !middle.is_empty()
+            || field.role == Role::Start && !middle.is_empty() && !field.text.is_empty()
     };
     let is_closed = line.matches(OPENING).count() == line.matches(CLOSING).count() && !line.contains("dtype");
     (is_closed && fields.iter().any(is_record)).then(|| fields::entry(&fields, options))

@@ -67,10 +67,10 @@ impl<R: Read> Lines<R> {
         self.number -= 1;
     }
 
-    /// Whether `next` would not have to wait.
+    /// Whether the next line has begun to arrive, so that its writer is not waiting for an answer.
     pub fn is_ready(&self) -> bool {
         let mut buffered = self.input.buffer().iter().skip(self.after_return.into());
-        self.is_file || !self.returned.is_empty() || buffered.any(|byte| b"\n\r".contains(byte))
+        self.is_file || !self.returned.is_empty() || buffered.any(|byte| !b" \t".contains(byte))
     }
 
     fn read(&mut self) -> Result<Option<String>, Break> {

@@ -6,14 +6,14 @@
 use super::{
     board::square,
     cells::{CLOSING, Cell, OPENING, Row, WHOLE, count_tiles, is_title, rows, tiles_in},
-    entry::Entry,
+    entry::{Entry, NO_BOARD},
     error::{BoardError, Setting},
     fields::Role,
-    labels::{labelled, split_label},
+    labels::{labelled, role_of_label, split_label},
     lines::MAX_LINE,
 };
 use crate::{
-    puzzle::{Position, Shape},
+    puzzle::{Goal, Position, Shape},
     search::Set,
 };
 
@@ -36,6 +36,8 @@ pub struct Loose {
     heading: Vec<u16>,
     /// Whether the last board had a number.
     is_numbered: bool,
+    /// Whether the last board was labelled as a start.
+    follows_start: bool,
     /// The text since the last bracket, if that was an opening one, and whether it is in a list of lists.
     open: Option<String>,
     in_list: bool,
@@ -56,7 +58,11 @@ impl Loose {
 
     /// What its label says of the board in hand, or of the next.
     pub fn role_of_next(&self) -> Role {
-        self.label.as_deref().map_or(Role::Other, Role::of)
+        self.label.as_deref().map_or(Role::Other, |label| self.role(label))
+    }
+
+    fn role(&self, label: &str) -> Role {
+        role_of_label(label, self.follows_start)
     }
 
     /// Takes a line without its comment.
@@ -74,21 +80,38 @@ impl Loose {
         {
             self.finish();
             self.heading = vec![shape.width() as u16, shape.height() as u16];
+        } else if let Some(goal) = label
+            .filter(|label| is_value && self.role(label) == Role::Goal)
+            .and_then(|_| rest.trim().parse::<Goal>().ok())
+        {
+            self.finish();
+            self.ready
+                .push((Entry { goal: Some(goal), ..Entry::invalid(NO_BOARD).on_line(line) }, Role::Goal));
+        } else if rest.trim() == "[]" && label.is_none() && !self.is_in_brackets() {
+            self.finish();
+            self.ready.push((Entry::invalid(NO_BOARD).on_line(line), Role::Other));
         } else if is_value || is_title(rest) && !text.trim_end().ends_with(OPENING) && self.open.is_none() {
             self.gap();
             // Only a label with nothing after it, or a title that names a role, is the next board's.
-            let name = label
-                .filter(|_| rest.trim().is_empty())
-                .or(Some(text).filter(|title| matches!(Role::of(title), Role::Start | Role::Goal)));
-            name.into_iter().for_each(|name| self.name_next(name));
+            let has_role = |title: &&str| {
+                label.is_none()
+                    && role_of_label(title, self.follows_start || self.role_of_next() == Role::Start)
+                        != Role::Other
+            };
+            let name = label.filter(|_| rest.trim().is_empty()).or(Some(text).filter(has_role));
+            name.into_iter().for_each(|name| self.name_next(name, line));
         } else if !is_rule {
             if let Some(label) = label {
                 // Where each row of a grid has a label, they name no board.
                 let is_row = self.labelled_rows == self.rows.len()
                     && !rest.contains('/')
                     && !self.is_ended_by(&rows(rest).concat());
-                if self.rows.is_empty() || !is_row || Role::of(label) != Role::Other {
-                    self.name_next(label);
+                if self.rows.is_empty()
+                    || !is_row
+                    || Role::of(label) != Role::Other
+                    || self.role(label) != Role::Other
+                {
+                    self.name_next(label, line);
                 }
                 self.labelled_rows = self.rows.len() + 1;
             }
@@ -96,9 +119,21 @@ impl Loose {
         }
     }
 
-    fn name_next(&mut self, label: &str) {
+    fn name_next(&mut self, label: &str, line: usize) {
         self.finish();
-        self.label = Some(label.trim().into());
+        // In a series such as `Level 1`, `Level 2`, a label without a board is a record too.
+        let series = |label: &str| {
+            label.trim().strip_suffix(char::is_numeric).map(|label| label.replace(char::is_numeric, ""))
+        };
+        if let Some(last) = self.label.replace(label.trim().into())
+            && series(&last).is_some_and(|last| Some(last) == series(label))
+        {
+            self.ready.push((
+                Entry { id: Some(last), ..Entry::invalid(NO_BOARD).on_line(self.first_line) },
+                Role::Other,
+            ));
+        }
+        self.first_line = line;
     }
 
     /// The innermost brackets hold the rows. Text beside them is a label unless it is mostly tiles.
@@ -113,7 +148,9 @@ impl Loose {
                 + segment.trim_end_matches(OPENING).trim_end_matches(CLOSING);
             if was_open && !opens && !closes && text.len() < MAX_LINE && !is_title(segment) {
                 self.open = Some(text + " ");
-            } else if !is_title(&text) && tiles_in(&text) > 1 {
+            } else if !is_title(&text)
+                && (tiles_in(&text) > 1 || text.split(',').any(|item| tiles_in(item) >= WHOLE))
+            {
                 self.add_rows(&text, line, was_open && closes && self.in_list);
             } else if was_open && opens {
                 self.in_list = true;
@@ -154,7 +191,8 @@ impl Loose {
     }
 
     fn gap(&mut self) {
-        match self.rows.len() > 1 && !self.is_spaced && self.read().is_ok() {
+        let is_grid = || self.rows.iter().all(|row| count_tiles(row) > 1) || self.read().is_ok();
+        match self.rows.len() > 1 && !self.is_spaced && is_grid() {
             true => self.finish(),
             false => self.is_spaced = !self.rows.is_empty(),
         }
@@ -261,7 +299,7 @@ impl Loose {
             let fits = match heading[..] {
                 [side] => side != sides[0] || side == sides[1],
                 // A count of boards can stand before a square's side.
-                [a, b] => [a, b] == sides || [b, a] == sides || [b, b] == sides && a != b + 1 && b != a + 1,
+                [a, b] => [a, b] == sides || [b, a] == sides || [b, b] == sides && a != b + 1,
                 _ => true,
             };
             if !fits {
@@ -276,8 +314,12 @@ impl Loose {
             }
         }
         self.is_numbered = number.is_some();
-        let role = label.as_deref().or(number.as_deref()).map_or(Role::Other, Role::of);
-        let id = label.or(number).filter(|_| role == Role::Other);
+        let name = label.or(number);
+        let role = name.as_deref().map_or(Role::Other, |name| self.role(name));
+        self.follows_start = role == Role::Start;
+        let id = name.filter(|name| {
+            Role::of(name) == Role::Other && (role == Role::Other || name.ends_with(char::is_numeric))
+        });
         self.ready.push((Entry { id, ..Entry::new(board).on_line(self.first_line) }, role));
         self.clear();
     }

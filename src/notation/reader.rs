@@ -9,7 +9,7 @@ use super::{
     error::{BoardError, ReadError, Setting},
     fields::Role,
     json,
-    labels::{keyed, split_comment, split_label},
+    labels::{keyed, role_of_label, split_comment, split_label},
     lines::{Break, Lines},
     loose::Loose,
     quoted,
@@ -53,6 +53,8 @@ pub struct EntryReader<R> {
     /// A goal that came before its starts, and whether there has been one.
     goal: Option<(Entry, bool)>,
     has_given: bool,
+    /// Whether a goal has followed a start, so that the boards after it wait for theirs.
+    are_paired: bool,
     /// The first line of the first board, if it could as well be the numbers of the columns.
     numbers_line: Option<usize>,
     ready: VecDeque<Result<Entry, ReadError>>,
@@ -70,6 +72,7 @@ impl<R: Read> EntryReader<R> {
             start: None,
             goal: None,
             has_given: false,
+            are_paired: false,
             numbers_line: None,
             ready: VecDeque::new(),
         }
@@ -192,7 +195,8 @@ impl<R: Read> EntryReader<R> {
         {
             self.format = Format::Loose;
         }
-        for (mut entry, role) in std::mem::take(&mut self.loose.ready) {
+        let mut boards = std::mem::take(&mut self.loose.ready).into_iter().peekable();
+        while let Some((mut entry, role)) = boards.next() {
             if self.numbers_line.take() == Some(entry.line)
                 && entry.start.as_ref().is_ok_and(|board| {
                     board
@@ -205,8 +209,16 @@ impl<R: Read> EntryReader<R> {
                     Setting::Header,
                 ));
             }
-            let role = if role == Role::Other && self.goal_follows() { Role::Start } else { role };
-            self.add(entry, role);
+            let is_start = role == Role::Other
+                && !self.options.pairs
+                && (self.are_paired
+                    || boards.peek().map_or_else(|| self.goal_follows(), |(_, next)| *next == Role::Goal));
+            if is_start && self.has_given && !self.are_paired && self.goal.is_none() {
+                entry.start = Err(BoardError::new(
+                    "the goal below could be for this board or for all; put it first, or label each start",
+                ));
+            }
+            self.add(entry, if is_start { Role::Start } else { role });
         }
     }
 
@@ -217,7 +229,7 @@ impl<R: Read> EntryReader<R> {
             if !next.trim().is_empty() {
                 let has_name = next.trim_start().starts_with(char::is_alphabetic);
                 let is_goal =
-                    has_name && Role::of(next.split([':', '=']).next().unwrap_or_default()) == Role::Goal;
+                    has_name && role_of_label(split_label(&next).0.unwrap_or(&next), false) == Role::Goal;
                 self.lines.give_back(next);
                 return is_goal;
             }
@@ -229,7 +241,10 @@ impl<R: Read> EntryReader<R> {
     fn add(&mut self, entry: Entry, role: Role) {
         let is_goal = role == Role::Goal || self.options.pairs && role != Role::Start && entry.goal.is_none();
         match (self.start.take(), &mut self.goal) {
-            (Some(start), _) if is_goal => self.give(start.with_goal(entry.start)),
+            (Some(start), _) if is_goal => {
+                self.are_paired = true;
+                self.give(start.with_goal(&entry))
+            }
             (None, goal) if role == Role::Goal && (!self.has_given || goal.is_some()) => {
                 let last = goal.replace((entry, false));
                 self.end_goal(last);
@@ -243,8 +258,8 @@ impl<R: Read> EntryReader<R> {
             }
             (_, Some((goal, is_used))) => {
                 *is_used = true;
-                let goal = goal.start.clone();
-                self.give(entry.with_goal(goal));
+                let entry = entry.with_goal(goal);
+                self.give(entry);
             }
             (start, None) => {
                 self.end_start(start);
@@ -259,7 +274,7 @@ impl<R: Read> EntryReader<R> {
     fn end_start(&mut self, start: Option<Entry>) {
         if let Some(start) = start {
             self.give(if self.options.pairs {
-                start.with_goal(Err(BoardError::new("there is no board")))
+                start.with_goal(&Entry::invalid("there is no board"))
             } else {
                 start
             });

@@ -73,8 +73,20 @@ impl Splitter {
             text.len() >= "1 2/3 0".len()
                 && (tiles_in(text) >= WHOLE - 1 || rows(text).len() > 1 && board::parse(text, None).is_ok())
         };
-        let delimiter = delimiter_of(line)?;
-        let texts = self.record(line, delimiter, lines)?;
+        let texts = match delimiter_of(line) {
+            Some(delimiter) => self.record(line, delimiter, lines)?,
+            // Spaces part fields only beside a board that has none, as in `123406758 2`.
+            None if line.trim().contains(' ')
+                && !line.contains([':', '=', '['])
+                && line.split(' ').any(|text| text.len() >= WHOLE && tiles_in(text) >= WHOLE) =>
+            {
+                line.split_whitespace().map(String::from).collect()
+            }
+            None => return None,
+        };
+        if texts.len() == 1 && line.matches('"').count() == 2 && !line.trim_end().ends_with('"') {
+            return None;
+        }
         let first = texts.iter().position(is_board)?;
         // The delimiter may instead part the rows of one board.
         if texts.iter().all(|text| text.trim().is_empty() || is_board(text))
