@@ -45,6 +45,10 @@ pub(super) fn can_prove(request: &Request) -> bool {
     request.weight == Weight::ONE && request.algorithm != Algorithm::Greedy
 }
 
+fn is_always_optimal(request: &Request) -> bool {
+    can_prove(request) && request.start.pack().is_some()
+}
+
 /// The last advice in each recent game, the oldest first.
 ///
 /// A search from scratch may find a longer solution after a hint's own move, and then send the player
@@ -62,7 +66,10 @@ struct Advice {
 
 impl Followed {
     /// The rest of a solution that the request's board lies on.
-    fn recall(&self, request: &Request) -> Option<Vec<Move>> {
+    pub fn recall(&self, request: &Request) -> Option<Vec<Move>> {
+        if is_always_optimal(request) {
+            return None;
+        }
         let rests = |advice: &Advice| {
             let made = advice.boards.iter().position(|board| *board == request.start)?;
             (advice.metric == request.metric && advice.goal == request.goal)
@@ -71,7 +78,10 @@ impl Followed {
         lock(&self.0).iter().filter_map(rests).min_by_key(|moves| request.metric.length(moves))
     }
 
-    fn remember(&self, request: &Request, solution: &Solution) {
+    pub fn remember(&self, request: &Request, solution: &Solution) {
+        if is_always_optimal(request) {
+            return;
+        }
         let first = request.metric.prefix(&solution.moves, 1);
         let boards = (0..=first.len()).flat_map(|made| request.start.after(&first[..made])).collect();
         let mut games = lock(&self.0);
@@ -111,15 +121,11 @@ impl Solver {
 
     /// [`Solver::hint`], for the board of a request and within its limits.
     pub fn hint_for(&self, request: &Request) -> Result<Hint, Error> {
-        let is_always_optimal = can_prove(request) && request.start.pack().is_some();
-        let known =
-            request.known.clone().or_else(|| (!is_always_optimal).then(|| self.followed.recall(request))?);
+        let known = request.known.clone().or_else(|| self.followed.recall(request));
         let mut solution =
             self.answer(&Request { best_next: can_prove(request), known, ..request.clone() })?;
         solution.shortcuts.take_if(|_| request.known.is_none());
-        if !is_always_optimal {
-            self.followed.remember(request, &solution);
-        }
+        self.followed.remember(request, &solution);
         Ok(Hint::new(solution, request.metric))
     }
 }

@@ -107,9 +107,20 @@ impl Solver {
                 requests.len() - 1
             });
         }
+        let shortest = |one: Option<Vec<Move>>, other: Option<Vec<Move>>| {
+            one.into_iter().chain(other).min_by_key(|moves| metric.length(moves))
+        };
+        let at_end = numbers[&end];
         if is_finished {
             requests[0].known = shortened;
-        } else if request.start.pack().is_none() {
+        } else {
+            let undone = shortened.as_deref().unwrap_or(moves).iter().rev().map(|step| step.opposite());
+            let by_the_start =
+                request.known.as_ref().map(|known| undone.chain(known.iter().copied()).collect());
+            requests[at_end].known = shortest(by_the_start, self.followed.recall(&requests[at_end]));
+        }
+        requests[0].known = shortest(requests[0].known.take(), request.known.clone());
+        if !is_finished && request.start.pack().is_none() {
             // Each of these searches uses all the time that it is given.
             let share = time_limit.map(|limit| limit / requests.len() as u32);
             requests.iter_mut().for_each(|request| request.time_limit = share);
@@ -117,6 +128,7 @@ impl Solver {
         let mut results = Vec::new();
         Run::sharing(self, time_limit).answer_each(&requests, |result| results.push(result));
         let solutions = results.into_iter().collect::<Result<Vec<_>, _>>()?;
+        self.followed.remember(&requests[at_end], &solutions[at_end]);
         let solution = |board: &Position| &solutions[numbers[board]];
 
         let mistake = |(index, (pair, played)): (usize, (&[Position], &[Move]))| {
