@@ -12,7 +12,7 @@ use crate::{
 pub struct Target {
     pub goal: Position,
     pub metric: Metric,
-    /// The goal's [`Frame::views`].
+    /// The goal's [`Frame::views`]. A search without tables needs none.
     pub views: Vec<Frame>,
 }
 

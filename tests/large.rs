@@ -129,6 +129,16 @@ fn the_moves_are_the_same_on_every_kernel_and_any_number_of_threads() {
 }
 
 #[test]
+fn a_memory_limit_narrows_the_beams_alike_on_any_number_of_threads() {
+    let boards = uniform(&last("6x6"), 2, 1);
+    let [one, two] = [1, 2].map(|threads| {
+        let solver = bare(Options { threads: NonZeroUsize::new(threads), ..cramped() });
+        Vec::from_iter(solutions(&solver, &boards).into_iter().map(|solution| solution.moves))
+    });
+    assert!(one == two);
+}
+
+#[test]
 fn each_kind_of_board_gets_a_short_solution() {
     let solver = bare(cramped());
     for (size, most) in [("5x5", 1.45), ("7x6", 1.5), ("10x10", 1.8), ("30x30", 2.1), ("4x20", 2.3)] {
@@ -138,7 +148,8 @@ fn each_kind_of_board_gets_a_short_solution() {
         assert!(ratio < most, "{size}: {ratio}");
     }
     let scrambled = Vec::from_iter((0..2).map(|seed| Shuffler::new(seed).walk(&last("60x60"), 300)));
-    assert!(total(&solutions(&solver, &scrambled)) < 2.0 * 600.0);
+    let ratio = total(&solutions(&bare(options()), &scrambled)) / 600.0;
+    assert!(ratio < 1.6, "{ratio}");
 }
 
 #[test]
@@ -187,6 +198,17 @@ fn a_review_of_a_large_board_points_at_the_waste() {
     let shorter = with_shortcuts(&game, &shortcuts, Metric::SingleTile);
     assert_eq!((shortcuts.len(), last("9x9").after(&shorter).unwrap()), (1, review.end));
     assert_eq!((shorter.len() as u32, review.mistakes), (review.hint.unwrap().solution.length, None));
+}
+
+#[test]
+fn a_known_solution_loses_its_loops_and_bounds_a_review_however_short_the_time() {
+    let solver = bare(Options { time_limit: Some(Duration::from_micros(200)), ..options() });
+    let (start, moves) = game("20x20", 300, 2);
+    let mut request = solver.request(start);
+    request.known = Some([[moves[0], moves[0].opposite()].repeat(500), moves.clone()].concat());
+    assert!(solver.answer(&request).unwrap().length <= 300);
+    let review = solver.review_for(&request, &moves[..10]).unwrap();
+    assert!(review.reference.length <= 300 && review.hint.unwrap().solution.length <= 310);
 }
 
 #[test]

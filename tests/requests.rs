@@ -176,6 +176,17 @@ fn easy_boards_and_near_deadlines_wait_for_no_tables() {
 }
 
 #[test]
+fn a_deadline_decides_the_tables_of_no_other_request() {
+    let solver = solver(Options { store: Store::in_memory(), threads: 2.try_into().ok(), ..options() });
+    let patient = solver.request(uniform(&last("4x4"), 1, 1).remove(0));
+    let mut hurried = solver.request(Shuffler::new(1).walk(&last("4x4"), 6));
+    hurried.deadline = Some(Instant::now() + Duration::from_millis(1900));
+    let results = solver.answer_all(&[patient, hurried]).into_iter();
+    let heuristics = Vec::from_iter(results.map(|result| result.unwrap().method.unwrap().heuristic));
+    assert!(heuristics[0].starts_with("pdb") && !heuristics[1].starts_with("pdb"), "{heuristics:?}");
+}
+
+#[test]
 fn tables_that_are_not_in_use_make_way_within_the_budget() {
     let limit = 800_000;
     let solver = solver(Options { memory_limit: Some(limit), ..options() });

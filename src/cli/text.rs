@@ -105,7 +105,9 @@ pub fn remedy(stop: Stop) -> &'static str {
     match stop {
         Stop::Memory => " Raise --memory-limit, or use --algorithm ida, which needs very little.",
         Stop::Time => " Raise --time-limit, or use a stronger search; the default is the fastest.",
-        Stop::Depth => " Lower --weight, or use --algorithm astar.",
+        Stop::Depth => {
+            " Up to 16 cells, lower --weight or use --algorithm astar. Beyond that, ask for no proof."
+        }
         _ => "",
     }
 }

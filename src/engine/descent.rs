@@ -1,9 +1,6 @@
 //! What IDA* comes to when its table is exact: one walk downhill, which needs no queue.
 
-use std::{
-    sync::atomic::{AtomicUsize, Ordering},
-    time::Instant,
-};
+use std::time::Instant;
 
 use super::{Engine, Report};
 use crate::{
@@ -16,15 +13,11 @@ use crate::{
 const BOARDS_PER_TURN: usize = 256;
 
 pub fn solve(engine: &Engine, jobs: &[Job], report: Report) {
-    let next = AtomicUsize::new(0);
-    engine.threads.on_several(jobs.len() / BOARDS_PER_TURN, || {
-        loop {
-            let first = next.fetch_add(BOARDS_PER_TURN, Ordering::Relaxed);
-            let Some(turn) = jobs.get(first..) else { return };
-            let found: Vec<Findings> =
-                turn.iter().take(BOARDS_PER_TURN).map(|job| descend(engine.tables, job)).collect();
-            (first..).zip(found).for_each(|(index, findings)| report(index, findings));
-        }
+    engine.threads.share(jobs.len() / BOARDS_PER_TURN, jobs.len().div_ceil(BOARDS_PER_TURN), |turn| {
+        let first = turn * BOARDS_PER_TURN;
+        let found: Vec<Findings> =
+            jobs[first..].iter().take(BOARDS_PER_TURN).map(|job| descend(engine.tables, job)).collect();
+        (first..).zip(found).for_each(|(index, findings)| report(index, findings));
     });
 }
 

@@ -4,10 +4,7 @@
 //! it. So runs repeat, and more time only adds rounds.
 
 use std::{
-    sync::{
-        Mutex,
-        atomic::{AtomicUsize, Ordering},
-    },
+    sync::Mutex,
     time::{Duration, Instant},
 };
 
@@ -19,7 +16,7 @@ use super::{
 use crate::{
     job::{Findings, Job, Method},
     puzzle::{Metric, Move, Position},
-    search::{Control, Monitor, Stop},
+    search::{Control, Monitor, Stop, default_memory_limit},
     sys::{Cpu, Threads, lock},
 };
 
@@ -44,6 +41,8 @@ const FIRST_WIDTH: usize = 8;
 const FIRST_GUESS: u64 = 100;
 /// The most memory for one beam.
 const BEAM_BYTES: usize = 256 << 20;
+/// With this much memory, the default work goes as it does without a limit.
+pub const BEAMS_BYTES: usize = 2 * BEAM_BYTES;
 /// Even the shortest time limit leaves this long for a first solution.
 const LEAST_TIME: Duration = Duration::from_millis(8);
 
@@ -112,6 +111,8 @@ struct Standing<'a> {
     /// Whether IDA* has seen the job through.
     is_proved: bool,
     may_prove: bool,
+    /// The known solution, as far as it has been shortened.
+    known: Option<Vec<Move>>,
     spent: u64,
 }
 
@@ -142,11 +143,20 @@ impl Standing<'_> {
     fn prove(&mut self, work: u64) {
         let found = prove_within(&self.rest(), if self.may_prove { work } else { 0 });
         self.is_proved = self.may_prove && found.stop.is_none();
+        self.may_prove &= found.stop != Some(Stop::Depth);
         self.spent += work;
         if self.is_proved && self.job.all {
             self.best.solutions.clear();
         }
         self.best.method = self.best.method.take().or_else(|| found.method.clone());
+        self.add(found);
+    }
+
+    fn shorten_known(&mut self, work: u64) {
+        let Some(known) = &self.known else { return };
+        let found = shortened(&self.job, known, work).by(&Method::new("shortcuts", "linear-conflict"));
+        self.known = found.solutions.first().cloned();
+        self.spent += work;
         self.add(found);
     }
 
@@ -186,23 +196,20 @@ impl Anytime<'_> {
             best: Findings::default(),
             is_proved: false,
             may_prove,
+            known: known.map(<[Move]>::to_vec),
             spent: 0,
         };
-        if let Some(known) = known {
-            standing.add(
-                Findings::new(Ok(vec![known.to_vec()]), 0, Default::default())
-                    .by(&Method::new("shortcuts", "linear-conflict")),
-            );
-        }
+        // Even with no work, its loops are cut out.
+        standing.shorten_known(0);
         standing.prove(FIRST_PROOF_WORK);
-        if !standing.is_proved && known.is_none() {
+        if !standing.is_proved {
             let moves = by_rules(&until(job.control.time_limit.map(|limit| limit.max(LEAST_TIME))));
             standing.add(
                 Findings::new(moves.map(|moves| vec![moves]), 0, Default::default())
                     .by(&Method::new("line-by-line", "none")),
             );
         }
-        self.rounds(&mut standing, known, budget);
+        self.rounds(&mut standing, budget);
 
         let Standing { mut best, is_proved, job, .. } = standing;
         best.stats.time = started.elapsed();
@@ -217,11 +224,10 @@ impl Anytime<'_> {
 
     /// Each round has an attempt of twice the last width and one of four times. Without a budget,
     /// further threads repeat the second with other seeds.
-    fn rounds(self, standing: &mut Standing, known: Option<&[Move]>, budget: u64) {
+    fn rounds(self, standing: &mut Standing, budget: u64) {
         let at_once = if budget == u64::MAX { self.threads.count().max(2) } else { 2 };
-        let widest = Attempt::widest(
-            standing.job.control.memory_limit.map_or(BEAM_BYTES, |bytes| BEAM_BYTES.min(bytes / at_once)),
-        );
+        let memory = standing.job.control.memory_limit.unwrap_or_else(default_memory_limit);
+        let widest = Attempt::widest(BEAM_BYTES.min(memory / at_once));
         let mut width = FIRST_WIDTH.min(widest);
         let mut seed = 0;
         // The work of the last attempt, for each unit of its width. The first is a guess.
@@ -241,7 +247,7 @@ impl Anytime<'_> {
                 .map(|(seed, width)| Attempt { cpu: self.cpu, width, seed })
                 .collect();
             let Some(last) = attempts.last() else { break };
-            let results = self.side_by_side(&attempts, &standing.rest(), widest);
+            let results = self.try_each(&attempts, &standing.rest(), widest);
             // A board that is all but solved takes next to no work, however wide the beam.
             let work = results.iter().map(|(_, work)| work).sum::<u64>().max(FIRST_PROOF_WORK);
             work_per_width = work.div_ceil(attempts.iter().map(|attempt| attempt.width as u64).sum());
@@ -249,13 +255,7 @@ impl Anytime<'_> {
             results.into_iter().for_each(|(found, _)| standing.add(found));
             (width, seed) = (widest.min(2 * last.width), last.seed + 1);
 
-            if let Some(known) = known {
-                standing.add(
-                    shortened(&standing.job, known, work / 2)
-                        .by(&Method::new("shortcuts", "linear-conflict")),
-                );
-                standing.spent += work / 2;
-            }
+            standing.shorten_known(work / 2);
             let work = if standing.is_within_reach() { PROOF_FACTOR * work } else { work / PROOF_SHARE };
             standing.prove(work.min(budget.saturating_sub(standing.spent)));
         }
@@ -265,15 +265,11 @@ impl Anytime<'_> {
     }
 
     /// The findings and the work of each attempt.
-    fn side_by_side(self, attempts: &[Attempt], job: &Job, widest: usize) -> Vec<(Findings, u64)> {
+    fn try_each(self, attempts: &[Attempt], job: &Job, widest: usize) -> Vec<(Findings, u64)> {
         let results = Mutex::new(vec![(Findings::default(), 0); attempts.len()]);
-        let next = AtomicUsize::new(0);
-        self.threads.on_several(attempts.len(), || {
-            let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < attempts.len());
-            for index in std::iter::from_fn(take) {
-                let result = try_once(attempts[index], job, widest);
-                lock(&results)[index] = result;
-            }
+        self.threads.share(attempts.len(), attempts.len(), |index| {
+            let result = try_once(attempts[index], job, widest);
+            lock(&results)[index] = result;
         });
         std::mem::take(&mut *lock(&results))
     }

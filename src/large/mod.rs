@@ -21,7 +21,7 @@ mod sweep;
 mod train;
 mod unwind;
 
-pub use anytime::{Anytime, Effort, prove_at_a_glance, shorten_by_default, try_to_prove};
+pub use anytime::{Anytime, BEAMS_BYTES, Effort, prove_at_a_glance, shorten_by_default, try_to_prove};
 pub use exact::prove;
 pub use shorten::{Shortcut, shortcuts};
 #[cfg(feature = "train")]

@@ -73,10 +73,12 @@ impl Run<'_> {
         let mut unfinished = std::mem::take(&mut *lock(&unfinished));
         unfinished.sort_by_key(|&(task, _)| task);
         let best_next = self.best_next(&tasks, &mut unfinished);
-        unfinished
-            .into_iter()
-            .zip(best_next)
-            .for_each(|((task, findings), best)| finish(task, findings, best));
+        for ((task, findings), best) in unfinished.into_iter().zip(best_next) {
+            match best {
+                Ok(best) => finish(task, findings, best),
+                Err(error) => put(indices[task], Err(error)),
+            }
+        }
     }
 
     /// Refuses a board that cannot be solved, and a known solution that is not one.

@@ -5,7 +5,10 @@
 
 use std::sync::Mutex;
 
-use super::run::{Run, Task};
+use super::{
+    Error,
+    run::{Run, Task},
+};
 use crate::{
     job::{Findings, Job},
     puzzle::{Metric, Move, Position},
@@ -13,12 +16,14 @@ use crate::{
     sys::lock,
 };
 
+/// `None` once a limit has kept a move from being settled.
+type BestNext = Result<Option<Vec<Vec<Move>>>, Error>;
+
 /// The moves of one board, each as the single-tile moves that it is made of.
 struct Choices {
     /// With the board after each.
     untried: Vec<(Vec<Move>, Position)>,
-    /// `None` once a move could not be settled.
-    best: Option<Vec<Vec<Move>>>,
+    best: BestNext,
 }
 
 impl Choices {
@@ -37,7 +42,7 @@ impl Choices {
         };
         let untried =
             Move::ALL.into_iter().flat_map(along).filter(|(run, _)| !job.all && !best.contains(run));
-        Self { untried: untried.collect(), best: Some(best) }
+        Self { untried: untried.collect(), best: Ok(Some(best)) }
     }
 }
 
@@ -46,14 +51,18 @@ impl Run<'_> {
     /// limit is reached first. Adds the cost to its findings.
     ///
     /// Each pass tries one more move of every board, in what is left of that board's time.
-    pub fn best_next(&self, tasks: &[Task], solved: &mut [(usize, Findings)]) -> Vec<Option<Vec<Vec<Move>>>> {
+    pub fn best_next(&self, tasks: &[Task], solved: &mut [(usize, Findings)]) -> Vec<BestNext> {
         let mut choices: Vec<Choices> = solved
             .iter()
             .map(|(task, findings)| Choices::new(&tasks[*task].job, &findings.solutions))
             .collect();
         loop {
             let next_move = |(board, choices): (usize, &mut Choices)| {
-                choices.untried.pop().filter(|_| choices.best.is_some()).map(|(run, next)| (board, run, next))
+                choices
+                    .untried
+                    .pop()
+                    .filter(|_| matches!(choices.best, Ok(Some(_))))
+                    .map(|(run, next)| (board, run, next))
             };
             let tried: Vec<_> = choices.iter_mut().enumerate().filter_map(next_move).collect();
             if tried.is_empty() {
@@ -75,14 +84,15 @@ impl Run<'_> {
                 let (board, run, _) = &tried[index];
                 let Job { lengths, target, .. } = &pass[index].job;
                 let (findings, best) = (&mut solved[*board].1, &mut choices[*board].best);
-                let after = result.unwrap_or_default();
+                let Ok(after) = result.inspect_err(|error| *best = Err(error.clone())) else { continue };
                 findings.stats += after.stats;
                 findings.stop = after.stop.filter(|&stop| stop == Stop::Cancelled);
                 if after.length(target.metric) == Some(lengths.start) {
                     best.iter_mut()
+                        .flatten()
                         .for_each(|best| best.insert(best.partition_point(|other| other < run), run.clone()));
                 } else if after.lower_bound < lengths.end {
-                    *best = None;
+                    *best = Ok(None);
                 }
             }
         }

@@ -75,7 +75,15 @@ impl Rung {
     }
 }
 
+/// A rung is equal only to itself.
+impl PartialEq for Rung {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
 /// Where to search next.
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Stage<'a> {
     /// `None` for no tables.
     pub rung: Option<&'a Rung>,

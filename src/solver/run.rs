@@ -1,10 +1,7 @@
 //! Takes each task to the search of its route, and gathers those that can share the engine's batches.
 
 use std::{
-    sync::{
-        Arc, Mutex, OnceLock,
-        atomic::{AtomicUsize, Ordering},
-    },
+    sync::{Arc, Mutex, OnceLock},
     time::{Duration, Instant},
 };
 
@@ -16,6 +13,7 @@ use super::{
 };
 use crate::{
     job::{Findings, Job},
+    large,
     pdb::{self, Partition},
     puzzle::Move,
     search::{Control, Map, Stop, default_memory_limit},
@@ -113,8 +111,8 @@ impl<'a> Run<'a> {
             let Search::Textbook(textbook) = &route.search else {
                 return self.anytime(&Task { job, ..*tasks[index] });
             };
-            let known = lock(&last).clone().filter(|(last, _)| std::ptr::eq(*last, route));
-            let prepared = match known {
+            let cached = lock(&last).clone().filter(|(last, _)| std::ptr::eq(*last, route));
+            let prepared = match cached {
                 Some((_, prepared)) => prepared,
                 None => self.untimed(|| self.solver.prepare(textbook, job.target, job.control))?.into(),
             };
@@ -122,39 +120,41 @@ impl<'a> Run<'a> {
             Ok(textbook::solve(&self.timed(&job), textbook, &prepared))
         };
         let jobs: Vec<Job> = tasks.iter().map(|task| task.job.clone()).collect();
-        self.side_by_side(&jobs, solve, &|index, result| report(index, result.or_else(stopped)));
+        // Beams that are short of memory get narrower, and would give other moves.
+        let has_beams = tasks.iter().any(|task| matches!(task.route.search, Search::Anytime));
+        self.side_by_side(&jobs, if has_beams { large::BEAMS_BYTES } else { 0 }, solve, &|index, result| {
+            report(index, result.or_else(stopped))
+        });
     }
 
-    /// Gives each thread a job and a share of the memory. A job that needs more than its share is
-    /// tried again alone, so the number of threads does not decide whether it is solved.
+    /// Gives each thread a job and a share of the memory, of at least `least_memory`. A job that needs
+    /// more than its share is tried again alone, so the number of threads does not decide its result.
     pub fn side_by_side<'j>(
         &self,
         jobs: &[Job<'j>],
+        least_memory: usize,
         solve: impl Fn(usize, Job<'j>) -> Result<Findings, Error> + Sync,
         report: Report,
     ) {
+        let alone = |index: usize, spent: Duration| {
+            report(index, solve(index, jobs[index].under(jobs[index].control.after(spent))))
+        };
+        let memory = || self.solver.options.memory_limit.unwrap_or_else(default_memory_limit);
         let workers = self.solver.threads().min(jobs.len());
-        let next = AtomicUsize::new(0);
-        let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < jobs.len());
-        let crowded = Mutex::new(Vec::new());
-        if workers > 1 {
-            let memory_limit =
-                Some(self.solver.options.memory_limit.unwrap_or_else(default_memory_limit) / workers);
-            self.solver.threads.on_several(workers, || {
-                for index in std::iter::from_fn(take) {
-                    match solve(index, jobs[index].under(Control { memory_limit, ..jobs[index].control })) {
-                        Ok(Findings { stop: Some(Stop::Memory), stats, .. }) => {
-                            lock(&crowded).push((index, stats.time))
-                        }
-                        result => report(index, result),
-                    }
+        let workers = if workers > 1 { workers.min(memory() / least_memory.max(1)) } else { 1 };
+        if workers < 2 {
+            return (0..jobs.len()).for_each(|index| alone(index, Duration::ZERO));
+        }
+        let (memory_limit, crowded) = (Some(memory() / workers), Mutex::new(Vec::new()));
+        self.solver.threads.share(workers, jobs.len(), |index| {
+            match solve(index, jobs[index].under(Control { memory_limit, ..jobs[index].control })) {
+                Ok(Findings { stop: Some(Stop::Memory), stats, .. }) => {
+                    lock(&crowded).push((index, stats.time))
                 }
-            });
-        }
-        let fresh = std::iter::from_fn(take).map(|index| (index, Duration::ZERO));
-        for (index, spent) in lock(&crowded).drain(..).chain(fresh) {
-            report(index, solve(index, jobs[index].under(jobs[index].control.after(spent))));
-        }
+                result => report(index, result),
+            }
+        });
+        lock(&crowded).drain(..).for_each(|(index, spent)| alone(index, spent));
     }
 }
 

@@ -31,6 +31,9 @@ impl Run<'_> {
         // With what each has found on lower rungs.
         let mut waiting: VecDeque<(usize, Findings)> =
             (0..tasks.len()).map(|index| (index, Findings::default())).collect();
+        // One with a deadline must not wait for a build that only a later one can afford.
+        let deadline = |index: usize| tasks[index].job.control.deadline;
+        waiting.make_contiguous().sort_by_key(|&(index, _)| (deadline(index).is_none(), deadline(index)));
         while let Some(&(first, _)) = waiting.front() {
             // The tables are got under the first task's deadline and token. If it stops, the next takes over.
             match self.tuned_step(tasks, &mut waiting, report).map_err(stopped) {
@@ -55,11 +58,12 @@ impl Run<'_> {
         let (solver, metric) = (self.solver, first.target.metric);
         self.timed(first).control.may_go_on().map_err(pdb::Error::from)?;
         let ladder = solver.ladder(first.target)?;
-        let Stage { rung, next } = match chosen(route) {
+        let stage_of = |job: &Job| match chosen(route) {
             Some(_) => Stage { rung: None, next: None },
             // Over 16 cells, the search without tables has had its turn.
-            None => ladder.stage(first.control.deadline.filter(|_| first.start.pack().is_some())),
+            None => ladder.stage(job.control.deadline.filter(|_| job.start.pack().is_some())),
         };
+        let stage @ Stage { rung, next } = stage_of(first);
         let tables = self.untimed(|| match (chosen(route), rung) {
             (Some(set), _) => solver.tables(&set.partition, first.control).map(|tables| Some((set, tables))),
             (None, Some(rung)) => {
@@ -79,7 +83,9 @@ impl Run<'_> {
             (_, 1) => 1,
             (_, threads) => threads * (1 + (tasks.len() - waiting.len()) / DONE_PER_EXTRA_BOARD),
         };
-        let taken: Vec<(usize, Findings)> = waiting.drain(..count.min(waiting.len())).collect();
+        let is_alike = |job: &Job| job.control.deadline == first.control.deadline || stage_of(job) == stage;
+        let count = waiting.iter().take(count).take_while(|(index, _)| is_alike(&tasks[*index].job)).count();
+        let taken: Vec<(usize, Findings)> = waiting.drain(..count).collect();
         let is_brief = tables.is_none() && next.is_some();
         let job = |(index, earlier): &(usize, Findings)| {
             let mut job = self.timed(&tasks[*index].job);
@@ -112,7 +118,7 @@ impl Run<'_> {
             }
             None => {
                 let solve = |_, job: Job| Ok(textbook::solve_without_tables(&job));
-                self.side_by_side(&jobs, solve, &|at, findings| report(at, findings.unwrap_or_default()));
+                self.side_by_side(&jobs, 0, solve, &|at, findings| report(at, findings.unwrap_or_default()));
             }
         }
         lock(&unfinished).drain(..).for_each(|task| waiting.push_front(task));

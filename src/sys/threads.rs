@@ -85,6 +85,13 @@ impl Threads {
         });
     }
 
+    /// Calls `work` with each index below `count`, in order, on up to `workers` threads.
+    pub fn share(&self, workers: usize, count: usize, work: impl Fn(usize) + Sync) {
+        let next = AtomicUsize::new(0);
+        let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < count);
+        self.on_several(workers.min(count), || std::iter::from_fn(take).for_each(&work));
+    }
+
     /// Runs `work` in a pool of its own, whose threads rayon's calls use.
     pub fn in_pool<R: Send>(&self, work: impl FnOnce() -> R + Send) -> io::Result<R> {
         let pool = ThreadPoolBuilder::new().num_threads(self.count).build();
