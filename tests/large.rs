@@ -84,13 +84,23 @@ fn the_bound_and_the_length_of_a_large_board_enclose_its_optimum() {
     let boards: Vec<_> = (0..12).map(|_| shuffler.walk(&goal, 110)).collect();
     let heuristic = Estimator::Partition("5-4-4-4".into());
     let optima = lengths(&solver(Options { optimal: true, heuristic, ..options() }), &boards);
-    let hurried = solver(Options { time_limit: Some(Duration::from_millis(20)), ..options() });
-    let solutions: Vec<_> = hurried.solve_all(&boards).into_iter().map(Result::unwrap).collect();
-    for (solution, optimum) in solutions.iter().zip(optima) {
-        assert!((solution.lower_bound..=solution.length).contains(&optimum), "{solution:?}");
-        assert!(!solution.optimal || solution.length == optimum);
+    // A bound that is too high shows only beside a solution that is too long, so the first limit leaves no time.
+    let mut excess = 0;
+    for limit in [Duration::from_micros(1), Duration::from_millis(20)] {
+        let hurried = solver(Options { time_limit: Some(limit), ..options() });
+        for (result, &optimum) in hurried.solve_all(&boards).into_iter().zip(&optima) {
+            match result {
+                Err(Error::Limit(limit)) => assert!(limit.lower_bound <= optimum, "{limit:?}"),
+                result => {
+                    let solution = result.unwrap();
+                    assert!((solution.lower_bound..=solution.length).contains(&optimum), "{solution:?}");
+                    assert!(!solution.optimal || solution.length == optimum);
+                    excess = excess.max(solution.length - optimum);
+                }
+            }
+        }
     }
-    assert!(solutions.iter().any(|solution| !solution.optimal));
+    assert!(excess > 10);
 }
 
 #[test]
