@@ -24,7 +24,7 @@ use crate::{
     job::Method,
     pdb::{self, Partition},
     puzzle::{Metric, Position},
-    search::{Stop, Weight},
+    search::Stop,
     solver::{Error, Estimator, Options, Solution, Solver},
 };
 
@@ -41,7 +41,7 @@ pub struct Measurement {
 impl Measurement {
     /// The search that really ran, if the board needed one.
     pub fn method(&self) -> Option<&Method> {
-        self.result.as_ref().map_or_else(Error::method, |solution| solution.method.as_ref())
+        Method::of(&self.result)
     }
 }
 
@@ -119,9 +119,8 @@ impl Trial {
 
     /// The algorithm that really ran, with the weight if there is one: `astar`, or `astar x1.5`.
     pub fn search(&self) -> String {
-        let weight = self.options.weight;
-        let suffix = if weight == Weight::ONE { String::new() } else { format!(" x{weight}") };
-        self.ran(|method| &method.algorithm).unwrap_or_else(|| format!("{}{suffix}", self.options.algorithm))
+        let Options { algorithm, weight, .. } = self.options;
+        self.ran(|method| &method.algorithm).unwrap_or_else(|| algorithm.name_with(weight))
     }
 
     /// The heuristic that it really used.

@@ -83,7 +83,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<Exit> {
     let mut report = Report::new(console, args.format, &COLUMNS, args.reading.carried());
     let mut legend = None;
     let mut judge = |report: &mut Report, entry: Entry| {
-        let notation = entry.notation.filter(|_| args.moves.is_none()).or(args.moves).unwrap_or_default();
+        let notation = args.moves.or(entry.notation).unwrap_or_default();
         let style = Style { notation, metric: args.puzzle.metric };
         let request = input::request(&solver, &entry)?;
         // A record of a board that cannot be solved has no moves.

@@ -1,6 +1,6 @@
 //! Writes the library's records as JSON Lines or CSV.
 
-use fifteen::record::Record;
+use fifteen::{notation::starts_like_a_formula, record::Record};
 use serde_json::Value;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -28,9 +28,6 @@ pub const RESULT_COLUMNS: [&str; 15] = [
     "peak_closed",
     "error",
 ];
-
-/// A spreadsheet takes a cell that starts with one of these for a formula.
-const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
 pub struct RecordWriter {
     /// The columns of CSV, or `None` for JSON Lines.
@@ -77,8 +74,7 @@ fn cell(value: &Value) -> String {
 
 /// Puts an apostrophe before what a spreadsheet would run, and spells out what a terminal would.
 fn as_text(text: &str) -> String {
-    let is_formula =
-        text.trim_start_matches(' ').starts_with(FORMULA_STARTS) && !text.parse().is_ok_and(f64::is_finite);
+    let is_formula = starts_like_a_formula(text) && !text.parse().is_ok_and(f64::is_finite);
     let mut safe = String::from(if is_formula { "'" } else { "" });
     for mark in text.chars() {
         match mark.is_control() && !"\t\r\n".contains(mark) {

@@ -7,7 +7,7 @@ use std::{
 };
 
 use fifteen::{
-    Algorithm, Error, Estimator, Metric, Move, Options, Position, Request, Solution, Solver,
+    Algorithm, Error, Estimator, Method, Metric, Move, Options, Position, Request, Solution, Solver,
     notation::{Entry, Notation, ReadOptions, parse_board},
     record::Record,
     search::Weight,
@@ -206,7 +206,7 @@ impl Answers<'_> {
         if exit == Exit::Failure || exit == Exit::Interrupted && moves.is_none() {
             return Ok(result.map(drop)?);
         }
-        if let Some(ran) = text::method(&result) {
+        if let Some(ran) = Method::of(&result) {
             substitution::note(self.console, self.args.algorithm, self.args.heuristic.as_ref(), ran);
         }
         let needs_legend =

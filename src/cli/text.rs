@@ -2,7 +2,7 @@
 
 use comfy_table::{CellAlignment, Table, presets};
 use fifteen::{
-    Error, Method, Metric, Move, Position, Solution,
+    Error, Metric, Move, Position, Solution,
     notation::{BoardError, MoveError, Notation, Setting},
     record::{Record, Replacement, Status},
     search::{Stats, Stop},
@@ -87,10 +87,6 @@ pub fn solutions(result: &Result<Solution, Error>) -> &[Vec<Move>] {
         Err(Error::Limit(limit)) => limit.best.as_slice(),
         Err(_) => &[],
     }
-}
-
-pub fn method(result: &Result<Solution, Error>) -> Option<&Method> {
-    result.as_ref().map_or_else(Error::method, |solution| solution.method.as_ref())
 }
 
 /// A line for each shortcut of a record.

@@ -68,7 +68,8 @@ fn misplaced(job: &Job) -> usize {
 }
 
 fn default_work(job: &Job) -> u64 {
-    DEFAULT_WORK.into_iter().find(|&(tiles, _)| misplaced(job) <= tiles).map_or(0, |(_, work)| work)
+    let misplaced = misplaced(job);
+    DEFAULT_WORK.into_iter().find(|&(tiles, _)| misplaced <= tiles).map_or(0, |(_, work)| work)
 }
 
 fn prove_within(job: &Job, work: u64) -> Findings {
@@ -178,12 +179,8 @@ impl Anytime<'_> {
     pub fn solve(self, job: &Job, known: Option<&[Move]>, effort: Effort) -> Findings {
         let started = Instant::now();
         let until = |limit: Option<Duration>| {
-            let deadline = limit
-                .and_then(|limit| started.checked_add(limit))
-                .into_iter()
-                .chain(job.control.deadline)
-                .min();
-            job.under(Control { time_limit: None, deadline, ..job.control })
+            let deadline = limit.and_then(|limit| started.checked_add(limit));
+            job.under(Control { time_limit: None, ..job.control.until(deadline) })
         };
         let budget = match effort {
             Effort::Full if job.control.time_limit.is_some() => u64::MAX,
@@ -208,8 +205,8 @@ impl Anytime<'_> {
                 Findings::new(moves.map(|moves| vec![moves]), 0, Default::default())
                     .by(&Method::new("line-by-line", "none")),
             );
+            self.rounds(&mut standing, budget);
         }
-        self.rounds(&mut standing, budget);
 
         let Standing { mut best, is_proved, job, .. } = standing;
         best.stats.time = started.elapsed();

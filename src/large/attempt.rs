@@ -56,7 +56,7 @@ impl Cornered {
             (0..count).for_each(|_| walk.insert(shuffler.below(walk.len() + 1), step));
         }
         let frame = Frame::new(&goal.after(&walk).expect("the walk stays on the board"));
-        Self { frame, back: walk.iter().rev().map(|step| step.opposite()).collect() }
+        Self { frame, back: Move::undoing(&walk).collect() }
     }
 
     fn site(&self, start: &Position) -> Site {

@@ -133,7 +133,7 @@ impl Site {
     /// Undoes all moves but the first `kept`.
     pub fn take_back(&mut self, kept: usize) {
         let undone = self.moves.split_off(kept);
-        undone.iter().rev().for_each(|step| self.play(&[step.opposite()]));
+        Move::undoing(&undone).for_each(|step| self.play(&[step]));
         self.moves.truncate(kept);
     }
 

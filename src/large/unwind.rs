@@ -62,7 +62,7 @@ fn depths(site: &Site) -> Vec<usize> {
     let mut depths = vec![usize::MAX; rows * columns];
     let mut open = BinaryHeap::from([(Reverse(0), [0, 0])]);
     while let Some((Reverse(depth), place)) = open.pop() {
-        if place[0] < rows && place[1] < columns && depth < depths[place[0] * columns + place[1]] {
+        if depth < depths[place[0] * columns + place[1]] {
             depths[place[0] * columns + place[1]] = depth;
             let onward = Move::ALL
                 .map(|step| Site::beside(place, step))

@@ -28,10 +28,9 @@ impl ReadOptions {
     /// The board that `moves` make from the goal, which is 4x4 unless something says otherwise.
     pub fn scramble(&self, moves: &str) -> Entry {
         match self.scrambled(moves) {
-            Ok((board, moves)) => Entry {
-                known: Some(moves.iter().rev().map(|step| step.opposite()).collect()),
-                ..Entry::new(Ok(board))
-            },
+            Ok((board, moves)) => {
+                Entry { known: Some(Move::undoing(&moves).collect()), ..Entry::new(Ok(board)) }
+            }
             Err(fault) => Entry::new(Err(fault.of("scramble"))),
         }
     }

@@ -25,6 +25,7 @@ pub use moves::{MAX_MOVES, MoveError, Notation};
 pub use names::UnknownName;
 pub(crate) use names::{by_name, name_of};
 pub use reader::{BoardReader, EntryReader, parse_board};
+pub use table::starts_like_a_formula;
 
 /// The start of some user's text, in quotes, with nothing in it that a terminal would act on.
 pub(crate) fn quoted(text: &str) -> String {

@@ -273,7 +273,10 @@ impl Table {
 
 /// Text without the apostrophe that keeps a spreadsheet from taking it for a formula.
 fn unguarded(text: &str) -> &str {
-    text.strip_prefix('\'')
-        .filter(|rest| rest.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']))
-        .unwrap_or(text)
+    text.strip_prefix('\'').filter(|rest| starts_like_a_formula(rest)).unwrap_or(text)
+}
+
+/// Whether a spreadsheet may run a cell with this text. The reader drops an apostrophe before one.
+pub fn starts_like_a_formula(text: &str) -> bool {
+    text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r'])
 }

@@ -21,6 +21,11 @@ impl Move {
         Self::ALL[3 - self as usize]
     }
 
+    /// The moves that undo `moves`.
+    pub(crate) fn undoing(moves: &[Self]) -> impl Iterator<Item = Self> {
+        moves.iter().rev().map(|step| step.opposite())
+    }
+
     /// Whether the tile changes row.
     #[inline]
     pub fn is_vertical(self) -> bool {

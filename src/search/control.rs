@@ -36,6 +36,11 @@ impl Control<'_> {
         Self { time_limit: self.time_limit.map(|limit| limit.saturating_sub(spent)), ..self }
     }
 
+    /// These limits, and `deadline` too.
+    pub(crate) fn until(self, deadline: Option<Instant>) -> Self {
+        Self { deadline: self.deadline.into_iter().chain(deadline).min(), ..self }
+    }
+
     /// Fails if it is cancelled or past its deadline. These two also stop work that is not search.
     pub(crate) fn may_go_on(&self) -> Result<(), Stop> {
         if self.cancel.is_some_and(|cancel| cancel.load(Ordering::Relaxed)) {

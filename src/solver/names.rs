@@ -2,7 +2,10 @@
 
 use std::{fmt, str::FromStr};
 
-use crate::notation::{UnknownName, by_name, name_of};
+use crate::{
+    notation::{UnknownName, by_name, name_of},
+    search::Weight,
+};
 
 /// A search algorithm.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -55,6 +58,11 @@ impl Algorithm {
     /// Whether it takes a weight.
     pub fn is_weighted(self) -> bool {
         matches!(self, Self::Ida | Self::IdaPlain | Self::AStar)
+    }
+
+    /// Its name, with the weight if there is one: `astar`, or `astar x1.5`.
+    pub(crate) fn name_with(self, weight: Weight) -> String {
+        if weight == Weight::ONE { self.to_string() } else { format!("{self} x{weight}") }
     }
 }
 

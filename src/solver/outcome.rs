@@ -118,10 +118,14 @@ pub enum Error {
     Inconsistent,
 }
 
-impl Error {
-    /// The search that was running, if this is a limit that one reached.
-    pub fn method(&self) -> Option<&Method> {
-        if let Self::Limit(limit) = self { limit.method.as_ref() } else { None }
+impl Method {
+    /// The search that gave a solution, or that was running when a limit was reached.
+    pub fn of(result: &Result<Solution, Error>) -> Option<&Self> {
+        match result {
+            Ok(solution) => solution.method.as_ref(),
+            Err(Error::Limit(limit)) => limit.method.as_ref(),
+            Err(_) => None,
+        }
     }
 }
 

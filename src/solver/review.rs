@@ -114,7 +114,7 @@ impl Solver {
         if is_finished {
             requests[0].known = shortened;
         } else {
-            let undone = shortened.as_deref().unwrap_or(moves).iter().rev().map(|step| step.opposite());
+            let undone = Move::undoing(shortened.as_deref().unwrap_or(moves));
             let by_the_start =
                 request.known.as_ref().map(|known| undone.chain(known.iter().copied()).collect());
             requests[at_end].known = shortest(by_the_start, self.followed.recall(&requests[at_end]));

@@ -36,6 +36,16 @@ pub(super) struct Textbook {
     pub weight: Weight,
 }
 
+impl Textbook {
+    pub fn of(&Request { algorithm, ref heuristic, weight, .. }: &Request) -> Self {
+        Self {
+            algorithm: if algorithm == Algorithm::Ida { Algorithm::IdaPlain } else { algorithm },
+            heuristic: if algorithm.is_informed() { heuristic.clone() } else { Estimator::None },
+            weight,
+        }
+    }
+}
+
 pub(super) fn route(request: &Request) -> Result<Route, Error> {
     let &Request { algorithm, ref heuristic, weight, wanted, metric, .. } = request;
     let is_proof_wanted = request.best_next && wanted == Wanted::Best;
@@ -61,11 +71,7 @@ pub(super) fn route(request: &Request) -> Result<Route, Error> {
     let fits_engine = chosen.as_ref().is_none_or(|set| set.partition.patterns.len() <= engine::MAX_TABLES);
     let search = match shape.cells() <= Board::MAX_CELLS {
         true if asks_for_engine && fits_engine => Search::Tuned(chosen),
-        true => Search::Textbook(Textbook {
-            algorithm: if algorithm == Algorithm::Ida { Algorithm::IdaPlain } else { algorithm },
-            heuristic: if algorithm.is_informed() { heuristic.clone() } else { Estimator::None },
-            weight,
-        }),
+        true => Search::Textbook(Textbook::of(request)),
         false if wanted == Wanted::Best => Search::Anytime,
         false if fits_engine => Search::Proof(chosen),
         false => {

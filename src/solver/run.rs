@@ -57,8 +57,7 @@ impl<'a> Run<'a> {
 
     /// The job, under the shared time limit too.
     pub fn timed<'j>(&self, job: &Job<'j>) -> Job<'j> {
-        let deadline = job.control.deadline.into_iter().chain(*lock(&self.end)).min();
-        job.under(Control { deadline, ..job.control })
+        job.under(job.control.until(*lock(&self.end)))
     }
 
     /// Gets tables, in time that does not count towards the shared limit.

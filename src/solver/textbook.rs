@@ -28,10 +28,7 @@ impl Prepared {
             Metric::SingleTile => 1,
             Metric::MultiTile => target.views[0].shape().height() as u32 - 1,
         };
-        let method = match search.weight == Weight::ONE {
-            true => Method::new(search.algorithm, name),
-            false => Method::new(format!("{} x{}", search.algorithm, search.weight), name),
-        };
+        let method = Method::new(search.algorithm.name_with(search.weight), name);
         Self { heuristic: Max { parts, longest_move }, method }
     }
 }
@@ -87,9 +84,7 @@ impl Solver {
     /// The estimate of a request's heuristic for a board of up to 16 cells, and the bytes of its tables.
     pub(crate) fn estimate(&self, request: &Request) -> Result<Option<(u32, usize)>, Error> {
         let Some(board) = request.start.pack() else { return Ok(None) };
-        let heuristic =
-            if request.algorithm.is_informed() { request.heuristic.clone() } else { Estimator::None };
-        let search = Textbook { algorithm: request.algorithm, heuristic, weight: request.weight };
+        let search = Textbook::of(request);
         let control = Control { cancel: Some(&request.cancel), ..Control::default() };
         let heuristic =
             self.prepare(&search, &Target::new(request.goal_position()?, request.metric), control)?.heuristic;
